@@ -1,0 +1,1 @@
+"""A self-hosted playlist engine that the listener can steer."""

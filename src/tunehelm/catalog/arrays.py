@@ -1,0 +1,155 @@
+"""Columns that stay flat arrays, so that a model is memory-mapped rather than parsed."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges `start .. start + length`, laid end to end."""
+    ends = lengths.cumsum()
+    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+
+
+def best(scores: Floats, count: int) -> Ints:
+    """Where the `count` highest scores are, in no order."""
+    if count >= len(scores):
+        return np.arange(len(scores))
+    return np.argpartition(scores, -count)[-count:]
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Rows of integers of any length. Row `i` is `values[offsets[i]:offsets[i + 1]]`."""
+
+    offsets: Ints
+    values: Ints
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int] | Ints]) -> Self:
+        return cls(offsets_of([len(row) for row in rows]), np.fromiter(chain(*rows), np.int32))
+
+    @classmethod
+    def grouped(cls, rows: Ints, values: Ints, row_count: int) -> Self:
+        """Put each value in its row, keeping their order."""
+        order = np.argsort(rows, kind="stable")
+        return cls(offsets_of(np.bincount(rows, minlength=row_count)), values[order].astype("i4"))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int | np.integer[Any]) -> Ints:
+        return self.values[self.span(row)]
+
+    def __iter__(self) -> Iterator[Ints]:
+        return (self[row] for row in range(len(self)))
+
+    def span(self, row: int | np.integer[Any]) -> slice:
+        return slice(self.offsets[row], self.offsets[row + 1])
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Ints:
+        """The row of each value."""
+        return np.arange(len(self), dtype=np.int32).repeat(self.lengths)
+
+    def locate(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Where the values of `rows` lie in `values`, and how many each row has."""
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        return spans(starts, lengths), lengths
+
+    def take(self, rows: Ints) -> "Ragged":
+        places, lengths = self.locate(rows)
+        return Ragged(offsets_of(lengths), self.values[places])
+
+    def firsts(self) -> Ints:
+        """Each row's first value, or -1 for an empty row."""
+        padded = np.append(self.values, -1)
+        return np.where(self.lengths > 0, padded[self.offsets[:-1]], -1).astype(np.int32)
+
+    def inverted(self, value_count: int) -> "Ragged":
+        """For each value, the rows that hold it."""
+        return Ragged.grouped(self.values, self.owners, value_count)
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Strings, as UTF-8 laid end to end."""
+
+    offsets: Ints
+    utf8: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        encoded = [_encode(text) for text in texts]
+        lengths = [len(text) for text in encoded]
+        return cls(offsets_of(lengths), np.frombuffer(b"".join(encoded), np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int | np.integer[Any]) -> str:
+        return _decode(self.utf8[self.offsets[row] : self.offsets[row + 1]].tobytes())
+
+    def __iter__(self) -> Iterator[str]:
+        utf8 = self.utf8.tobytes()
+        return (_decode(utf8[start:end]) for start, end in pairwise(self.offsets.tolist()))
+
+
+@dataclass(frozen=True)
+class Keys:
+    """Distinct strings that can be looked up without building a dictionary."""
+
+    texts: Texts
+    sorted_rows: Ints
+
+    @classmethod
+    def of(cls, keys: Sequence[str]) -> Self:
+        return cls(Texts.of(keys), np.array(sorted(range(len(keys)), key=keys.__getitem__), "i4"))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, row: int | np.integer[Any]) -> str:
+        return self.texts[row]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def find(self, key: str) -> int | None:
+        rows = self.sorted_rows
+        place = bisect_left(range(len(rows)), key, key=lambda at: self.texts[int(rows[at])])
+        if place < len(rows) and self.texts[rows[place]] == key:
+            return int(rows[place])
+        return None
+
+    def rows_in(self, other: "Keys") -> Ints:
+        """Each key's row in `other`, or -1."""
+        rows = {key: row for row, key in enumerate(other)}
+        return np.array([rows.get(key, -1) for key in self], np.int32)
+
+
+# File names that are not valid UTF-8 reach Python as lone surrogates, and must survive.
+def _encode(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def _decode(utf8: bytes) -> str:
+    return utf8.decode(errors="surrogatepass")

@@ -1,0 +1,105 @@
+"""Everything that a method may learn from, as arrays of track rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Bools, Floats, Ints, Keys, Ragged, Texts, offsets_of
+from tunehelm.catalog.tracks import Catalog
+
+NOBODY = -1
+# The listener whom a request or an import means when it names none.
+OWNER = "me"
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """Playlists and listening sessions. Skipped tracks are not in them."""
+
+    tracks: Ragged
+    times: Floats  # Unix seconds for each of `tracks.values`; NaN in a playlist
+    ordered: Bools  # whether the order means anything
+    listeners: Ints  # whose session it is; NOBODY for a playlist
+    ids: Texts  # a playlist's own id; empty for a session
+    names: Texts
+
+    @classmethod
+    def playlists(cls, rows: Sequence[Sequence[int] | Ints], *, ordered: bool = True) -> Self:
+        """Playlists that are known by their number."""
+        tracks = Ragged.of(rows)
+        numbers = Texts.of(str(number) for number in range(len(rows)))
+        times = np.full(len(tracks.values), np.nan)
+        nobody = np.full(len(rows), NOBODY, np.int32)
+        return cls(tracks, times, np.full(len(rows), ordered), nobody, numbers, numbers)
+
+    def __len__(self) -> int:
+        return len(self.tracks)
+
+    def keeping(self, entries: Bools) -> Self:
+        """The same sequences with only some of their entries. Some may become empty."""
+        offsets = offsets_of(entries.astype(np.int8))[self.tracks.offsets]
+        tracks = Ragged(offsets, self.tracks.values[entries])
+        return replace(self, tracks=tracks, times=self.times[entries])
+
+
+@dataclass(frozen=True)
+class PlayCounts:
+    """Plays that have no time, and so belong to no session."""
+
+    listeners: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    tracks: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    plays: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+
+
+@dataclass(frozen=True)
+class Heard:
+    """What each listener has played, from their sessions and play counts together."""
+
+    tracks: Ragged  # a row for each listener, in rising order
+    plays: Floats
+    last_times: Floats  # Unix seconds; NaN where no play has a time
+
+
+@dataclass(frozen=True)
+class Dataset:
+    catalog: Catalog
+    sequences: Sequences
+    listeners: Keys = field(default_factory=lambda: Keys.of([]))
+    play_counts: PlayCounts = field(default_factory=PlayCounts)
+
+    def keeping(self, entries: Bools) -> Self:
+        """The same library with only some of its sequences' entries."""
+        return replace(self, sequences=self.sequences.keeping(entries))
+
+    @cached_property
+    def occurrences(self) -> Floats:
+        """How often each track was listed or played."""
+        size = len(self.catalog)
+        listed = np.bincount(self.sequences.tracks.values, minlength=size)
+        counted = np.bincount(self.play_counts.tracks, self.play_counts.plays, size)
+        return (listed + counted).astype(np.float32)
+
+    @cached_property
+    def heard(self) -> Heard:
+        sequences, counts, size = self.sequences, self.play_counts, max(len(self.catalog), 1)
+        whose = sequences.listeners.repeat(sequences.tracks.lengths)
+        listened = whose != NOBODY
+        listeners = np.concatenate([whose[listened], counts.listeners]).astype(np.int64)
+        tracks = np.concatenate([sequences.tracks.values[listened], counts.tracks])
+        pairs, pair_of = np.unique(listeners * size + tracks, return_inverse=True)
+        plays = np.bincount(pair_of, np.concatenate([np.ones(listened.sum()), counts.plays]))
+        last_times = np.full(len(pairs), np.nan)
+        np.fmax.at(last_times, pair_of[: listened.sum()], sequences.times[listened])
+        rows = Ragged.grouped(pairs // size, pairs % size, len(self.listeners))
+        return Heard(rows, plays.astype(np.float32), last_times)
+
+    def plays_by(self, listener: int) -> Floats:
+        """How often this listener played each track of the catalogue."""
+        plays = np.zeros(len(self.catalog), np.float32)
+        if listener != NOBODY:
+            heard = self.heard
+            plays[heard.tracks[listener]] = heard.plays[heard.tracks.span(listener)]
+        return plays

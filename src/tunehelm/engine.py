@@ -1,0 +1,50 @@
+"""Fit and query with no store."""
+
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.errors import MissingDataError
+from tunehelm.methods import method_class
+from tunehelm.mixing.method import Fitting, Method
+from tunehelm.mixing.mixer import make_mix, rank_next
+from tunehelm.mixing.request import Mix, MixRequest, NextRequest
+from tunehelm.model.folder import load_folder, read_about, save_folder
+from tunehelm.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Engine:
+    """One fitted method, with the library that it answers from."""
+
+    name: str
+    method: Method = field(repr=False)
+    seed: int = 0
+
+    @classmethod
+    def fit(
+        cls, data: Dataset, method: str = "default", *, seed: int = 0, progress: Progress = silent
+    ) -> Self:
+        if not len(data.catalog.known):
+            raise MissingDataError("There are no named tracks to learn from. Import some first.")
+        return cls(method, method_class(method).fit(data, Fitting(seed, progress)), seed)
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        about = read_about(Path(folder))
+        method = load_folder(Path(folder), method_class(about["method"]))
+        return cls(about["method"], method, about["seed"])
+
+    def save(self, folder: str | PathLike[str], **about: Any) -> None:
+        save_folder(Path(folder), self.method, {"method": self.name, "seed": self.seed, **about})
+
+    def laid_over(self, data: Dataset) -> Self:
+        """This engine for a library that has changed since the fit, without training again."""
+        return replace(self, method=self.method.laid_over(data, Fitting(self.seed)))
+
+    def answer(self, request: MixRequest | NextRequest) -> Mix:
+        if isinstance(request, NextRequest):
+            return rank_next(self.method, request)
+        return make_mix(self.method, request)

@@ -1,0 +1,9 @@
+"""Errors that a user can act on. The interfaces show their message, without a traceback."""
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the next step."""
+
+
+class MissingDataError(InputError):
+    """The library lacks a kind of data that the request or the method needs."""

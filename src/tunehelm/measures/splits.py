@@ -1,0 +1,40 @@
+"""Ways to hold data out. Each marks the entries of `Sequences` that a fit must not see."""
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Bools, Ints
+from tunehelm.catalog.dataset import NOBODY, Sequences
+
+
+def by_playlist(sequences: Sequences, share: float, rng: np.random.Generator) -> Bools:
+    """Whole sequences, drawn at random."""
+    return _draw(sequences.tracks.lengths > 0, share, rng).repeat(sequences.tracks.lengths)
+
+
+def for_validation(sequences: Sequences, share: float, rng: np.random.Generator) -> Bools:
+    """Random playlists, and each listener's latest sessions, so that no evidence is from later."""
+    lengths = sequences.tracks.lengths
+    held = _draw((lengths > 0) & (sequences.listeners == NOBODY), share, rng)
+    sessions = np.flatnonzero((lengths > 0) & (sequences.listeners != NOBODY))
+    starts = sequences.times[sequences.tracks.offsets[sessions]]
+    newest_first = sessions[np.lexsort((-starts, sequences.listeners[sessions]))]
+    listeners = sequences.listeners[newest_first]
+    age = np.arange(len(listeners)) - np.searchsorted(listeners, listeners)
+    # Rounding at random lets listeners with only a few sessions take part too.
+    counts = np.bincount(listeners)
+    held[newest_first] = age < np.floor(counts * share + rng.random(len(counts)))[listeners]
+    return held.repeat(lengths)
+
+
+def draw_cases(sequences: Sequences, held: Bools, most: int, rng: np.random.Generator) -> Ints:
+    """Up to `most` held-out entries that have a track before them, in rising order."""
+    tracks = sequences.tracks
+    cases = np.flatnonzero(held & (np.arange(len(held)) > tracks.offsets[tracks.owners]))
+    return np.sort(rng.choice(cases, min(most, len(cases)), replace=False))
+
+
+def _draw(among: Bools, share: float, rng: np.random.Generator) -> Bools:
+    rows = np.flatnonzero(among)
+    drawn = np.zeros(len(among), bool)
+    drawn[rng.choice(rows, round(len(rows) * share), replace=False)] = True
+    return drawn

@@ -1,0 +1,18 @@
+"""The default engine, the two papers' systems and their baselines."""
+
+from pkgutil import resolve_name
+
+from tunehelm.errors import InputError
+from tunehelm.mixing.method import Method
+
+# Named by path, so that a request imports only the method that it uses.
+METHODS = {
+    "default": "markov:Markov",
+    "markov": "markov:Markov",
+}
+
+
+def method_class(name: str) -> type[Method]:
+    if name not in METHODS:
+        raise InputError(f"No method is named {name!r}. Use one of: {', '.join(METHODS)}.")
+    return resolve_name(f"{__name__}.{METHODS[name]}")

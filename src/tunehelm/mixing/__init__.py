@@ -1,0 +1,1 @@
+"""From a request and a method to a mix: seeds, steering, rules and reasons."""

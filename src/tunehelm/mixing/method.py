@@ -1,0 +1,83 @@
+"""What every method offers, from a table of counts to the default engine."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Floats, Ints
+from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.progress import Progress, silent
+
+Outcome = Literal["finish", "skip", "like", "dislike"]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What came before the track that is wanted."""
+
+    history: Ints  # track rows, oldest first; may be empty
+    listener: int = NOBODY
+    time: float = float("nan")  # Unix seconds
+
+    def then(self, track: int) -> Self:
+        return replace(self, history=np.append(self.history, track))
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """What a fit takes besides its data."""
+
+    seed: int = 0
+    progress: Progress = silent
+    settings: dict[str, Any] = field(default_factory=dict)  # overrides of `Method.settings`
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    """A fitted next-track model, which is stepped through a history.
+
+    A method is a frozen dataclass of arrays, plain values and other such dataclasses, which is all
+    that saving needs. It never changes a state: `advance` returns a new one. Unless a method
+    overrides `start` and `advance`, its state is the `Context`.
+    """
+
+    data: Dataset
+
+    # Each setting that can be tuned, with the values worth trying. The first is the default.
+    settings: ClassVar[dict[str, tuple[Any, ...]]] = {}
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, data: Dataset, fitting: Fitting) -> Self:
+        """Learn from `data`, or raise `MissingDataError` to say what it lacks."""
+
+    @classmethod
+    def chosen(cls, fitting: Fitting) -> dict[str, Any]:
+        """The value of every setting in this fit."""
+        return {name: values[0] for name, values in cls.settings.items()} | fitting.settings
+
+    def start(self, context: Context) -> Any:
+        return context
+
+    def advance(self, state: Any, track: int, outcome: Outcome = "finish") -> Any:
+        return state.then(track)
+
+    @abstractmethod
+    def scores(self, state: Any, allowed: Ints) -> Floats:
+        """The log-probability, up to a constant, that each allowed track comes next.
+
+        `allowed` holds distinct track rows in rising order. Every score is finite.
+        """
+
+    def reason(self, state: Any, track: int) -> str | None:
+        """A few true words on what raised this track's score, if the method can tell."""
+        return None
+
+    def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
+        """This method for a library that has changed since the fit. Rows may have moved.
+
+        Methods whose fit is slow override this to carry their weights across.
+        """
+        return self.fit(data, fitting)

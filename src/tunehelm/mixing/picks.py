@@ -1,0 +1,26 @@
+"""From track rows to the tracks of a result."""
+
+import math
+
+from tunehelm.catalog.tracks import Catalog
+from tunehelm.mixing.request import Pick
+
+
+def describe(catalog: Catalog, track: int, score: float, reason: str) -> Pick:
+    def number(column: str) -> float | None:
+        value = float(catalog.numbers[column][track]) if column in catalog.numbers else math.nan
+        return None if math.isnan(value) else value
+
+    year, duration_ms = number("year"), number("duration_ms")
+    return Pick(
+        id=catalog.ids[track],
+        title=catalog.titles[track],
+        artists=catalog.artists.names_of(track),
+        score=round(float(score), 4),
+        reason=reason,
+        album=next(iter(catalog.albums.names_of(track)), None),
+        year=None if year is None else int(year),
+        duration_ms=None if duration_ms is None else round(duration_ms),
+        popularity=number("popularity"),
+        path=catalog.paths[track] or None,
+    )

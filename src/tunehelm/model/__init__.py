@@ -1,0 +1,1 @@
+"""Forward passes, evidence and rewards: arrays in, arrays out."""
