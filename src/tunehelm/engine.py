@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.errors import MissingDataError
+from tunehelm.errors import InputError, MissingDataError
 from tunehelm.methods import method_class
 from tunehelm.mixing.method import Fitting, Method
 from tunehelm.mixing.mixer import make_mix, rank_next
+from tunehelm.mixing.queries import Queries
 from tunehelm.mixing.request import Mix, MixRequest, NextRequest
 from tunehelm.model.folder import load_folder, read_about, save_folder
 from tunehelm.progress import Progress, silent
 
 
 @dataclass(frozen=True)
-class Engine:
+class Engine(Queries):
     """One fitted method, with the library that it answers from."""
 
     name: str
@@ -45,6 +46,10 @@ class Engine:
         return replace(self, method=self.method.laid_over(data, Fitting(self.seed)))
 
     def answer(self, request: MixRequest | NextRequest) -> Mix:
+        if "method" in request.model_fields_set and request.method != self.name:
+            raise InputError(
+                f"This engine was fitted as {self.name!r}. Fit another to use {request.method!r}."
+            )
         if isinstance(request, NextRequest):
             return rank_next(self.method, request)
         return make_mix(self.method, request)

@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class MissingDataError(InputError):
     """The library lacks a kind of data that the request or the method needs."""
+
+
+class EmptyLibraryError(MissingDataError):
+    """Nothing has been imported yet, so no request can be answered."""

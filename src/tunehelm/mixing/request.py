@@ -1,28 +1,40 @@
 """Requests and results: the one schema of the CLI, Python and batch files."""
 
-from datetime import datetime
-from typing import Annotated, Self
+# Pydantic copies each default, so lists are safe as defaults.
+# ruff: noqa: RUF012
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+import os
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from numbers import Integral
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from tunehelm.mixing.schema import Schema, UserInput
 
 MAX_LENGTH = 10_000
 DEFAULT_LENGTH = 20
 
+
+def _as_list(given: Any) -> Any:
+    """Take one value for a list of one, and paths and a data frame's numeric ids for text."""
+    if isinstance(given, str | Integral | os.PathLike):
+        given = [given]
+    if isinstance(given, Mapping | bytes) or not isinstance(given, Iterable):
+        return given
+    return [str(item) if isinstance(item, Integral | os.PathLike) else item for item in given]
+
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Slider = Annotated[float, Field(ge=-1, le=1)]
+Year = Annotated[int, Field(ge=0, le=9999)]
+# Near the ends of the calendar, a local time has no timestamp.
+Moment = Annotated[datetime, Field(gt=datetime(1900, 1, 1), lt=datetime(3000, 1, 1))]
+TextList = Annotated[list[str], Field(max_length=MAX_LENGTH), BeforeValidator(_as_list)]
 
 
-class Schema(BaseModel):
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        coerce_numbers_to_str=True,
-        defer_build=True,
-    )
-
-
-class Steer(Schema):
+class Steer(UserInput):
     """The sliders. Each counts by its ratio to `taste`."""
 
     taste: Share = 1
@@ -32,8 +44,8 @@ class Steer(Schema):
     familiar: Slider = 0
 
 
-class Request(Schema):
-    seeds: Annotated[list[str], Field(max_length=MAX_LENGTH)] = []
+class Request(UserInput):
+    seeds: TextList = []
     listener: str | None = None
     method: str = "default"
 
@@ -50,26 +62,26 @@ class MixRequest(Request):
     preset: str | None = None
     steer: Steer = Steer()  # sliders that are given here override the preset's
     seed: Annotated[int, Field(ge=0)] | None = None  # the same number gives the same mix
-    now: datetime | None = None
+    now: Moment | None = None
 
     # How many other tracks must lie between two of one artist, or of one album.
     artist_gap: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 3
     album_gap: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 5
-    artists: list[str] = []
-    exclude_artists: list[str] = []
-    genres: list[str] = []
-    exclude_genres: list[str] = []
-    min_year: int | None = None
-    max_year: int | None = None
+    artists: TextList = []
+    exclude_artists: TextList = []
+    genres: TextList = []
+    exclude_genres: TextList = []
+    min_year: Year | None = None
+    max_year: Year | None = None
     min_seconds: Annotated[float, Field(ge=0)] | None = None
     max_seconds: Annotated[float, Field(ge=0)] | None = None
-    where: list[str] = []  # conditions such as "tempo>=120"; all must hold
+    where: TextList = []  # conditions such as "tempo>=120"; all must hold
     rested_days: Annotated[float, Field(ge=0)] | None = None  # leave out what was heard since
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:
         if self.length is not None and self.minutes is not None:
-            raise ValueError("give a length in tracks or in minutes, not both")
+            raise ValueError("Give a length in tracks or in minutes, not both.")
         return self
 
 

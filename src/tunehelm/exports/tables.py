@@ -1,0 +1,31 @@
+"""A mix as data: CSV for a spreadsheet, JSON for a program."""
+
+import csv
+import io
+import json
+
+from tunehelm.mixing.request import Mix
+
+_DETAILS = ("album", "year", "duration_ms", "popularity", "path", "score", "reason")
+# A spreadsheet runs a cell that starts with one of these (OWASP, "CSV Injection").
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def as_csv(mix: Mix, name: str) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["position", "track_id", "title", "artist", *_DETAILS])
+    for position, track in enumerate(mix.tracks, 1):
+        details = [getattr(track, column) for column in _DETAILS]
+        row = [position, track.id, track.title, "; ".join(track.artists), *details]
+        writer.writerow(map(_inert, row))
+    # Without the byte order mark, Excel reads the file in the system's own code page.
+    return text.getvalue().encode("utf-8-sig", errors="surrogateescape")
+
+
+def as_json(mix: Mix, name: str) -> bytes:
+    return f"{json.dumps(mix.model_dump(), indent=2)}\n".encode()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
