@@ -1,4 +1,7 @@
-"""Ways to hold data out. Each marks the entries of `Sequences` that a fit must not see."""
+"""Ways to hold data out. Each marks the entries of `Sequences` that a fit must not see.
+
+What is held out of a sequence is always its end, or all of it.
+"""
 
 import numpy as np
 
@@ -7,11 +10,6 @@ from tunehelm.catalog.dataset import NOBODY, Sequences
 
 
 def by_playlist(sequences: Sequences, share: float, rng: np.random.Generator) -> Bools:
-    """Whole sequences, drawn at random."""
-    return _draw(sequences.tracks.lengths > 0, share, rng).repeat(sequences.tracks.lengths)
-
-
-def for_validation(sequences: Sequences, share: float, rng: np.random.Generator) -> Bools:
     """Random playlists, and each listener's latest sessions, so that no evidence is from later."""
     lengths = sequences.tracks.lengths
     held = _draw((lengths > 0) & (sequences.listeners == NOBODY), share, rng)
@@ -24,6 +22,30 @@ def for_validation(sequences: Sequences, share: float, rng: np.random.Generator)
     counts = np.bincount(listeners)
     held[newest_first] = age < np.floor(counts * share + rng.random(len(counts)))[listeners]
     return held.repeat(lengths)
+
+
+# A fit that stops early holds out what a test would.
+for_validation = by_playlist
+
+
+def by_position(sequences: Sequences, share: float) -> Bools:
+    """The end of each playlist and of each listener's history: at least one track, and not all."""
+    owners = sequences.tracks.owners
+    listeners = sequences.listeners[owners]
+    whose = np.where(listeners == NOBODY, owners, len(sequences) + listeners)
+    order = np.lexsort((np.nan_to_num(sequences.times), whose))
+    whose = whose[order]
+    sizes = np.bincount(whose)[whose]
+    later = np.searchsorted(whose, whose, "right") - np.arange(len(whose)) - 1
+    held = np.zeros(len(owners), bool)
+    held[order] = later < np.minimum(np.maximum(np.round(sizes * share), 1), sizes - 1)
+    return held
+
+
+def by_time(sequences: Sequences, share: float) -> Bools:
+    """Everyone's listens after one moment. Playlists have no time, so none is held out."""
+    times = sequences.times[~np.isnan(sequences.times)]
+    return sequences.times > (np.quantile(times, 1 - share) if len(times) else np.inf)
 
 
 def draw_cases(sequences: Sequences, held: Bools, most: int, rng: np.random.Generator) -> Ints:

@@ -7,8 +7,13 @@ from tunehelm.mixing.method import Method
 
 # Named by path, so that a request imports only the method that it uses.
 METHODS = {
-    "default": "markov:Markov",
-    "markov": "markov:Markov",
+    "default": "sequential_rules:Markov",
+    "knn": "knn:SessionKnn",
+    "rules": "sequential_rules:SequentialRules",
+    "markov": "sequential_rules:Markov",
+    "same-artist": "same_artist:SameArtist",
+    "popular": "popular:Popular",
+    "random": "random:Random",
 }
 
 
