@@ -79,6 +79,11 @@ class Ragged:
         places, lengths = self.locate(rows)
         return Ragged(offsets_of(lengths), self.values[places])
 
+    def heads(self, most: int) -> "Ragged":
+        """The first `most` values of each row."""
+        lengths = np.minimum(self.lengths, most)
+        return Ragged(offsets_of(lengths), self.values[spans(self.offsets[:-1], lengths)])
+
     def firsts(self) -> Ints:
         """Each row's first value, or -1 for an empty row."""
         padded = np.append(self.values, -1)

@@ -13,6 +13,8 @@ from tunehelm.catalog.tracks import Catalog
 NOBODY = -1
 # The listener whom a request or an import means when it names none.
 OWNER = "me"
+# Beyond this, that one listener played two tracks says little about how they go together.
+COUNTED_LIST_LENGTH = 200
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,17 @@ class Dataset:
         np.fmax.at(last_times, pair_of[: listened.sum()], sequences.times[listened])
         rows = Ragged.grouped(pairs // size, pairs % size, len(self.listeners))
         return Heard(rows, plays.astype(np.float32), last_times)
+
+    def lists(self) -> tuple[Ragged, Bools]:
+        """The sequences, then each listener's most counted tracks; and which are ordered."""
+        sequences, counts = self.sequences, self.play_counts
+        most_first = np.argsort(-counts.plays, kind="stable")
+        counted = Ragged.grouped(
+            counts.listeners[most_first], counts.tracks[most_first], len(self.listeners)
+        ).heads(COUNTED_LIST_LENGTH)
+        lengths = np.concatenate([sequences.tracks.lengths, counted.lengths])
+        tracks = Ragged(offsets_of(lengths), np.append(sequences.tracks.values, counted.values))
+        return tracks, np.append(sequences.ordered, np.zeros(len(counted), bool))
 
     def plays_by(self, listener: int) -> Floats:
         """How often this listener played each track of the catalogue."""

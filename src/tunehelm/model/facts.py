@@ -1,0 +1,33 @@
+"""What is known about a track even if nobody has played it, as numbers."""
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Floats
+from tunehelm.catalog.tracks import Catalog, Labels
+from tunehelm.model.rewards import sound_features, standardised, unit_length
+
+GENRE_AXES = 32
+COMMON_GENRES = 2000
+
+
+def attribute_facts(catalog: Catalog) -> Floats:
+    """Sound, year, popularity, length and loudness, standardised; 0 where unknown."""
+    names = "year", "popularity", "duration_ms", "loudness"
+    others = standardised(np.stack([catalog.number(name) for name in names], axis=1))
+    return np.hstack([sound_features(catalog), others]).clip(-3, 3)
+
+
+def genre_facts(genres: Labels) -> Floats:
+    """Each track's genres along their main axes, at unit length.
+
+    A linear layer over these gives every genre a learned vector, at a cost that does not depend on
+    how many genres a track has.
+    """
+    from scipy import sparse  # a quarter of a second that a query should not pay
+
+    tagged, counts = genres.of_track, genres.tracks.lengths
+    weights = np.log1p(len(tagged) / counts)[tagged.values] / np.sqrt(tagged.lengths[tagged.owners])
+    matrix = sparse.csr_array((weights, tagged.values, tagged.offsets), (len(tagged), len(genres)))
+    matrix = matrix[:, np.argsort(-counts, kind="stable")[:COMMON_GENRES]]
+    axes = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, -GENRE_AXES:]
+    return unit_length(matrix @ axes).astype(np.float32)
