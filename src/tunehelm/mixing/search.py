@@ -1,0 +1,118 @@
+"""Find tracks by their path or by words, and playlists by their name."""
+
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Ints, Texts, best, offsets_of, spans
+from tunehelm.catalog.dataset import NOBODY, Dataset, Sequences
+from tunehelm.catalog.names import fold
+from tunehelm.catalog.tracks import Catalog
+from tunehelm.errors import InputError
+from tunehelm.mixing.lookup import SUGGESTIONS, containing
+
+# Words that people add between names, and that a catalogue may not hold.
+_LINKING_WORDS = {"by", "and", "the", "feat", "ft", "featuring"}
+# Of the tracks that hold every word, only the shortest and the most played are read in full.
+_READ_IN_FULL = 100
+
+
+def track_at(catalog: Catalog, path: str) -> int | None:
+    """The track at a path: the whole of it, or else its end. The disk is never touched."""
+    typed = path_parts(path)
+    if not typed or not len(catalog.paths.utf8):
+        return None
+    spellings = {unicodedata.normalize(form, typed[-1]) for form in ("NFC", "NFD")}
+    rows = np.concatenate([containing(catalog.paths, spelling) for spelling in spellings])
+    stored: dict[tuple[str, ...], int] = {}
+    for row in np.unique(rows).tolist():
+        stored.setdefault(path_parts(catalog.paths[row]), row)
+    # Path.resolve would follow links on the disk.
+    absolute = path_parts(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+    for whole in (absolute, typed):
+        if whole in stored:
+            return stored[whole]
+    ends = [
+        row
+        for parts, row in stored.items()
+        if parts[-len(typed) :] == typed or absolute[-len(parts) :] == parts
+    ]
+    if len(ends) > 1:
+        examples = ", ".join(repr(catalog.paths[row]) for row in ends[:SUGGESTIONS])
+        raise InputError(
+            f"{len(ends):,} files match {path!r}, such as {examples}. Give more of the path."
+        )
+    return ends[0] if ends else None
+
+
+def path_parts(path: str) -> tuple[str, ...]:
+    parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
+    return tuple(part for part in parts if part not in ("", ".", ".."))
+
+
+def tracks_titled(catalog: Catalog, title: str) -> Ints:
+    key = fold(title)
+    rows = containing(catalog.search_words, f" {key} ")
+    # The title ends a row, so only those bytes need a look before a title is decoded.
+    size = len(Texts.of([f" {key} "]).utf8)
+    tails = _subset(catalog.search_words, catalog.search_words.offsets[rows + 1] - size, size)
+    rows = rows[containing(tails, f" {key} ")]
+    return rows[np.array([fold(catalog.titles[row]) == key for row in rows], bool)]
+
+
+def tracks_with(data: Dataset, text: str) -> Ints:
+    """The tracks whose names hold every word; of those, any whose whole title was given."""
+    catalog, words = data.catalog, fold(text).split()
+    for wanted in (words, [word for word in words if word not in _LINKING_WORDS]):
+        rows = _with_words(catalog.search_words, wanted)
+        if len(rows) > 2 * _READ_IN_FULL:
+            sizes = np.diff(catalog.search_words.offsets)[rows].astype(float)
+            keep = best(data.occurrences[rows], _READ_IN_FULL), best(-sizes, _READ_IN_FULL)
+            rows = rows[np.union1d(*keep)]
+        held = [row for row in rows if Counter(wanted) <= _words(catalog.search_words[row])]
+        if held:
+            whole = [
+                row
+                for row in held
+                if Counter() < _words(fold(catalog.titles[row])) <= Counter(words)
+            ]
+            return np.array(whole or held)
+    return np.zeros(0, np.int64)
+
+
+def playlists_called(sequences: Sequences, name: str, *, thorough: bool) -> list[int]:
+    """The playlists with this id, or else with this name.
+
+    Unless `thorough`, only names of the same length are compared, which spares folding them all.
+    """
+    is_playlist = sequences.listeners == NOBODY
+    size = len(Texts.of([name]).utf8)
+    rows = containing(sequences.ids, name)
+    rows = rows[is_playlist[rows] & (np.diff(sequences.ids.offsets)[rows] == size)]
+    if len(rows):
+        return rows.tolist()
+    key = fold(name)
+    rows = np.flatnonzero(is_playlist & (thorough | (np.diff(sequences.names.offsets) == size)))
+    return [row for row in rows.tolist() if fold(sequences.names[row]) == key]
+
+
+def _with_words(texts: Texts, words: Iterable[str]) -> Ints:
+    rows = None
+    for word in sorted(set(words), key=len, reverse=True):
+        found = containing(texts, f" {word} ")
+        rows = found if rows is None else rows[found]
+        starts = texts.offsets[found]
+        texts = _subset(texts, starts, texts.offsets[found + 1] - starts)
+    return np.zeros(0, np.int64) if rows is None else rows
+
+
+def _subset(texts: Texts, starts: Ints, sizes: Ints | int) -> Texts:
+    sizes = np.broadcast_to(sizes, starts.shape)
+    return Texts(offsets_of(sizes), texts.utf8[spans(starts, sizes)])
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(text.split())
