@@ -8,6 +8,7 @@ from enum import IntEnum
 class Standing(IntEnum):
     """How firmly a track belongs to the library."""
 
+    ARTIST = -1  # no song at all: it carries play counts that name only an artist
     PLACEHOLDER = 0  # an id with no names
     WITHDRAWN = 1  # marked as not available
     HEARD = 2  # named only in someone's history

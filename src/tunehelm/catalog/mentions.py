@@ -1,0 +1,83 @@
+"""What one source said about one track. Tracks are derived from these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from pathlib import PurePath
+from typing import NamedTuple, Self
+
+from tunehelm.catalog.names import fold
+from tunehelm.catalog.records import Standing, Track
+
+
+class Location(NamedTuple):
+    """Where a track can be played. One file may hold several tracks."""
+
+    path: str
+    start_ms: int = 0
+    end_ms: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """An empty field means that the source did not say."""
+
+    id: str
+    standing: Standing = Standing.PLACEHOLDER  # at most LISTED: the rest follows from the fields
+    title: str = ""
+    artists: tuple[str, ...] = ()
+    album: str = ""
+    genres: tuple[str, ...] = ()
+    locations: tuple[Location, ...] = ()
+    available: bool | None = None
+    columns: Mapping[str, float | str] = field(default_factory=dict)
+    has_id: bool = True  # False where the source gave only names, from which `id` is made
+
+    def known_by_names(self) -> Self:
+        return replace(self, id=f"n-{self.name_key}", has_id=False)
+
+    @property
+    def name_key(self) -> str | None:
+        """Equal for mentions whose artists and title fold to the same words."""
+        if not self.title or not self.artists:
+            return None
+        names = "\n".join(map(fold, (*self.artists, self.title)))
+        return blake2b(names.encode(), digest_size=8).hexdigest()
+
+    def filled_from(self, other: "Mention") -> Self:
+        """This mention, with `other` speaking where it is silent."""
+        return replace(
+            self,
+            standing=max(self.standing, other.standing),
+            title=self.title or other.title,
+            artists=self.artists or other.artists,
+            album=self.album or other.album,
+            genres=self.genres or other.genres,
+            locations=self.locations or other.locations,
+            available=other.available if self.available is None else self.available,
+            columns={**other.columns, **self.columns},
+        )
+
+    def updated_by(self, later: "Mention") -> "Mention":
+        """The later word wins, except that a history never overrules a table of tracks."""
+        if later.standing == Standing.HEARD:
+            worse_spelt = not self.has_id and self._spelling < later._spelling
+            if self.standing == Standing.LISTED or worse_spelt:
+                return self.filled_from(later)
+        return later.filled_from(self)
+
+    def as_track(self, public_id: str) -> Track:
+        path = self.locations[0].path if self.locations else ""
+        standing = Standing.PLAYABLE if path else self.standing
+        if self.available is False:
+            standing = min(standing, Standing.WITHDRAWN)
+        title = self.title or (path and PurePath(path).stem)
+        return Track(
+            public_id, title, self.artists, self.album, self.genres, path, standing, self.columns
+        )
+
+    @property
+    def _spelling(self) -> tuple[bool, str]:
+        """Ranks spellings of the same names, so that the order of imports does not choose."""
+        names = " ".join((*self.artists, self.title))
+        return names.isupper() or names.islower(), names

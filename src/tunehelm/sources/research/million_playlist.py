@@ -1,0 +1,82 @@
+"""Slices of Spotify's Million Playlist Dataset (Chen, Lamere, Schedl and Zamani 2018)."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from tunehelm.catalog.arrays import Ragged
+from tunehelm.catalog.batch import Batch, Playlists, Report
+from tunehelm.catalog.mentions import Mention
+from tunehelm.catalog.names import split_credits
+from tunehelm.catalog.records import Standing
+from tunehelm.errors import InputError
+from tunehelm.sources.text import read_text
+
+START = re.compile(
+    rb'\s*\{\s*"(info"\s*:\s*\{[^}]*"slice"|playlists"\s*:.*?"(pid|track_uri)")', re.S
+)
+
+
+class _Entry(BaseModel):
+    pos: int
+    track_uri: str = Field(min_length=1)
+    track_name: str = Field(max_length=10_000)
+    artist_name: str = Field(max_length=10_000)
+    album_name: str = Field("", max_length=10_000)
+    duration_ms: int = 0
+
+
+class _Playlist(BaseModel):
+    pid: int
+    name: str = Field("", max_length=10_000)
+    tracks: list[Any]
+
+
+def read(path: Path) -> Batch:
+    report = Report()
+    places: dict[str, int] = {}
+    mentions: list[Mention] = []
+    names: dict[str, str] = {}
+    rows: dict[str, list[int]] = {}
+    for playlist in _valid(_Playlist, _listed(path), report, "not a playlist with a pid"):
+        entries = _valid(_Entry, playlist.tracks, report, "not a track with a URI and names")
+        entries.sort(key=lambda entry: entry.pos)
+        for entry in entries:
+            if places.setdefault(entry.track_uri, len(mentions)) == len(mentions):
+                mentions.append(_mention(entry))
+        names[str(playlist.pid)] = playlist.name.strip()
+        rows[str(playlist.pid)] = [places[entry.track_uri] for entry in entries]
+    tracks = Ragged.of(list(rows.values()))
+    playlists = Playlists(list(names), list(names.values()), tracks, [True] * len(names))
+    return Batch(path, "Million Playlist", "mpd", mentions, playlists=playlists, report=report)
+
+
+def _listed(path: Path) -> list[Any]:
+    try:
+        return list(json.loads(read_text(path))["playlists"])
+    except (json.JSONDecodeError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"It is not a whole slice ({error}). Copy it again.") from error
+
+
+def _valid(model: type[BaseModel], items: list[Any], report: Report, reason: str) -> list[Any]:
+    valid = []
+    for item in items:
+        try:
+            valid.append(model.model_validate(item))
+        except ValidationError:
+            report.leave_out(reason)
+    return valid
+
+
+def _mention(entry: _Entry) -> Mention:
+    return Mention(
+        entry.track_uri,
+        Standing.LISTED,
+        entry.track_name,
+        split_credits(entry.artist_name),
+        entry.album_name,
+        columns={"duration_ms": entry.duration_ms} if entry.duration_ms > 0 else {},
+    )

@@ -1,0 +1,1 @@
+"""Plain tables of tracks, playlists, listens and play counts."""

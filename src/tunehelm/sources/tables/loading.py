@@ -1,0 +1,97 @@
+"""Loading a file or a data frame as a table of text, whatever its form."""
+
+import glob
+import re
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from tunehelm.errors import InputError
+from tunehelm.sources.tables.delimited import load_delimited
+from tunehelm.sources.tables.roles import Roles
+from tunehelm.sources.tables.table import MAX_COLUMNS, Table, literal
+from tunehelm.sources.text import UnknownFormatError, read_text
+
+_JSON_START = re.compile(r'\s*(\[)?\s*\{\s*"')
+
+
+def load_file(table: Table, path: Path, roles: Roles) -> None:
+    with path.open("rb") as file:
+        is_parquet = file.read(4) == b"PAR1"
+    if is_parquet:
+        table.format = "Parquet"
+        _load_typed(table, f"read_parquet({literal(glob.escape(str(path.absolute())))})")
+        return
+    text = read_text(path)
+    if not text or text.isspace():
+        raise UnknownFormatError("It is empty. Export it again.")
+    if start := _JSON_START.match(text):
+        _load_json(table, text, is_array=bool(start[1]))
+    else:
+        load_delimited(table, text, roles)
+
+
+def load_frame(table: Table, frame: Any) -> None:
+    table.format = "data frame"
+    # pandas may hold ids in the index, which DuckDB does not see.
+    if hasattr(frame, "reset_index") and hasattr(frame, "columns"):
+        levels = [name for name in frame.index.names if name and name not in frame.columns]
+        frame = frame.reset_index(levels) if levels else frame
+    try:
+        table.database.register("frame", frame)
+    except duckdb.InvalidInputException as error:
+        raise InputError(
+            f"A {type(frame).__name__} with no columns is not a table. "
+            "Pass a pandas, Polars or Arrow table, or a path."
+        ) from error
+    _load_typed(table, "frame")
+
+
+def _load_typed(table: Table, source: str) -> None:
+    described = table.database.execute(f"DESCRIBE FROM {source}").fetchall()
+    cells = [_as_text(f"#{number}", row[1]) for number, row in enumerate(described, 1)]
+    table.load([row[0] for row in described], cells, source)
+
+
+def _as_text(cell: str, kind: str) -> str:
+    if kind.endswith("]"):
+        return f"array_to_string({cell}, ';')"
+    if kind in ("FLOAT", "DOUBLE"):
+        # One missing value turns a pandas column of ids into floats, and 17 into 17.0.
+        return rf"if(isnan({cell}), '', regexp_replace({cell}::VARCHAR, '\.0$', ''))"
+    return f"{cell}::VARCHAR"
+
+
+def _load_json(table: Table, text: str, *, is_array: bool) -> None:
+    table.format = "JSON" if is_array else "JSON Lines"
+    path = Path(table.scratch, "rows.json")
+    path.write_text(text, encoding="utf-8", newline="\n")
+    layout = "'array'" if is_array else "'newline_delimited', ignore_errors = true"
+    table.database.execute(
+        "CREATE TABLE objects AS SELECT json FROM "
+        f"read_json_objects({literal(glob.escape(str(path)))}, format = {layout})"
+    )
+    table.report.leave_out(
+        "not a JSON object",
+        table.value("SELECT count(*) FROM objects WHERE json_type(json) IS DISTINCT FROM 'OBJECT'"),
+    )
+    keys = table.array(
+        "SELECT DISTINCT unnest(json_keys(json)) AS key FROM objects "
+        f"ORDER BY key LIMIT {MAX_COLUMNS + 1}"
+    ).tolist()
+    if not keys:
+        raise UnknownFormatError("It is not JSON Lines. Write one object on each line.")
+    pointers = [literal("/" + key.replace("~", "~0").replace("/", "~1")) for key in keys]
+    cells = [_json_as_text(f"parts[{number}]") for number in range(1, len(keys) + 1)]
+    parts = f"json_extract(json, [{', '.join(pointers)}])"
+    table.load(keys, cells, f"(SELECT {parts} AS parts FROM objects)")
+
+
+def _json_as_text(value: str) -> str:
+    return (
+        f"CASE json_type({value}) "
+        f"WHEN 'ARRAY' THEN array_to_string(({value} ->> '$[*]'), ';') "
+        rf"WHEN 'DOUBLE' THEN regexp_replace(({value} ->> '$'), '\.0$', '') "
+        f"ELSE ({value} ->> '$') END"
+    )

@@ -1,0 +1,127 @@
+"""A table of text cells, held in DuckDB and read a column at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+
+from tunehelm.catalog.arrays import Bools, Ints
+from tunehelm.catalog.batch import Report
+from tunehelm.errors import InputError
+
+MAX_COLUMNS = 1000
+_SPACES = " \t\n\u00a0\u200b\ufeff"
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column, as its distinct texts and a number for each row. A blank cell is ""."""
+
+    texts: list[str]
+    codes: Ints
+
+    @classmethod
+    def blank(cls, rows: int) -> Self:
+        return cls([""], np.zeros(rows, np.int32))
+
+    @property
+    def filled(self) -> Bools:
+        return self.spread([bool(text) for text in self.texts], bool)
+
+    def spread(self, values: Sequence[Any] | NDArray[Any], dtype: Any) -> NDArray[Any]:
+        """From a value for each distinct text, a value for each row."""
+        return np.asarray(values, dtype)[self.codes]
+
+    def at(self, rows: Ints) -> list[str]:
+        return [self.texts[code] for code in self.codes[rows].tolist()]
+
+    def take(self, rows: Ints | Bools) -> "Cells":
+        """Some of the rows, with only the texts that they use."""
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.texts)) > 0
+        texts = [text for text, keep in zip(self.texts, used.tolist(), strict=True) if keep]
+        return Cells(texts, (used.cumsum(dtype=np.int32) - 1)[codes])
+
+    def last_by(self, groups: Ints, group_count: int) -> "Cells":
+        """For each group of rows, the last cell that is not blank."""
+        rows = np.flatnonzero(self.filled)
+        last = np.full(group_count, -1)
+        np.maximum.at(last, groups[rows], rows)
+        return Cells([*self.texts, ""], np.append(self.codes, len(self.texts))[last])
+
+    def varies_within(self, groups: Ints, group_count: int) -> bool:
+        expected = self.last_by(groups, group_count).codes[groups]
+        return bool((self.filled & (self.codes != expected)).any())
+
+
+class Table:
+    """The rows of the SQL table `cells`, whose columns are `c0`, `c1` and so on."""
+
+    def __init__(self, database: duckdb.DuckDBPyConnection, scratch: str) -> None:
+        self.database = database
+        self.scratch = scratch
+        self.format = ""
+        self.headers: list[str] = []
+        self.decimal_comma = False  # whether the file's dialect suggests one
+        self.report = Report()
+        self._rows = 0
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def load(self, headers: Sequence[str], cells: Sequence[str], source: str) -> None:
+        """Fill the table from an SQL expression for each header, leaving out empty rows."""
+        if not 0 < len(headers) <= MAX_COLUMNS:
+            raise InputError(f"It has {len(headers)} columns. A table has 1 to {MAX_COLUMNS}.")
+        self.headers = [header.strip(_SPACES) for header in headers]
+        texts = (f"trim(coalesce({cell}, ''), '{_SPACES}') AS c{n}" for n, cell in enumerate(cells))
+        filled = ", ".join(f"c{column}" for column in range(len(headers)))
+        self.database.execute(
+            f"CREATE OR REPLACE TABLE cells AS FROM (SELECT {', '.join(texts)} FROM {source}) "
+            f"WHERE greatest({filled}) <> ''"
+        )
+        self._rows = self.value("SELECT count(*) FROM cells")
+
+    def column(self, column: int) -> Cells:
+        self.database.execute(
+            f"CREATE OR REPLACE TABLE texts AS SELECT c{column} AS text, "
+            "(row_number() OVER (ORDER BY min(rowid)) - 1)::INTEGER AS code FROM cells GROUP BY 1"
+        )
+        texts = self.array("SELECT text FROM texts ORDER BY code").tolist()
+        joined = f"SELECT code FROM cells JOIN texts ON c{column} = text ORDER BY cells.rowid"
+        return Cells(texts, self.array(joined))
+
+    def sample(self, column: int) -> list[str]:
+        """The first few cells that are not blank."""
+        return self.array(f"SELECT c{column} FROM cells WHERE c{column} <> '' LIMIT 100").tolist()
+
+    def array(self, query: str) -> NDArray[Any]:
+        (values,) = self.database.execute(query).fetchnumpy().values()
+        return np.asarray(values)
+
+    def value(self, query: str) -> Any:
+        return self.database.execute(query).fetchall()[0][0]
+
+
+@contextmanager
+def empty_table() -> Iterator[Table]:
+    with TemporaryDirectory(prefix="tunehelm-") as scratch:
+        # DuckDB would otherwise download extensions, and spill into the working directory.
+        config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": scratch}
+        with duckdb.connect(config=config) as database:
+            database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+            try:
+                yield Table(database, scratch)
+            except duckdb.Error as error:
+                cause = str(error).splitlines()[0]
+                raise InputError(f"It cannot be read ({cause}). Export it again.") from error
+
+
+def literal(text: str) -> str:
+    """The text as an SQL string."""
+    return "'" + text.replace("'", "''") + "'"

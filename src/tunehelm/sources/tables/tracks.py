@@ -1,0 +1,177 @@
+"""The tracks that a table's rows name."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Bools, Ints
+from tunehelm.catalog.mentions import Location, Mention
+from tunehelm.catalog.names import split_credits
+from tunehelm.catalog.records import Standing
+from tunehelm.sources.tables.columns import NUMERIC_ROLES, Value, as_values, read_extra, read_role
+from tunehelm.sources.tables.layout import Layout
+from tunehelm.sources.tables.roles import column_name
+from tunehelm.sources.tables.table import Cells
+
+# A URL or URI, a Windows drive, or a network share.
+_ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:[/\\]|spotify:|\\\\")
+
+
+def role_cells(layout: Layout, role: str) -> Cells:
+    """A role's column, which is all blank if the table lacks it."""
+    if not layout.has(role):
+        return Cells.blank(len(layout.table))
+    return layout.table.column(layout.columns[role])
+
+
+@dataclass(frozen=True)
+class TrackCells:
+    """The three columns that identify a row's track."""
+
+    ids: Cells
+    titles: Cells
+    artists: Cells
+
+    @classmethod
+    def of(cls, layout: Layout) -> "TrackCells":
+        return cls(*(role_cells(layout, role) for role in ("track_id", "title", "artist")))
+
+    @property
+    def identified(self) -> Bools:
+        credited = self.artists.spread([bool(split_credits(a)) for a in self.artists.texts], bool)
+        return self.ids.filled | (self.titles.filled & credited)
+
+    def groups(self, rows: Bools) -> Ints:
+        """A number for each of these rows, shared by those with one id, or no id and one name."""
+        names = self.artists.codes[rows].astype(np.int64) * len(self.titles.texts)
+        names += self.titles.codes[rows] + len(self.ids.texts)
+        keys = np.where(self.ids.filled[rows], self.ids.codes[rows], names)
+        return np.unique(keys, return_inverse=True)[1].astype(np.int32)
+
+
+def read_tracks(
+    layout: Layout, named: TrackCells, rows: Bools, folder: Path
+) -> tuple[list[Mention], Ints]:
+    """The tracks of these rows, and each row's place among them (-1 for any other row)."""
+    groups = _Groups(layout, rows, named.groups(rows))
+    places: dict[str, int] = {}
+    mentions: list[Mention] = []
+    place_of_group = []
+    for mention in _mentions(groups, named, folder):
+        place = places.setdefault(mention.id, len(mentions))
+        if place == len(mentions):
+            mentions.append(mention)
+        else:  # another spelling of the same names
+            mentions[place] = mentions[place].updated_by(mention)
+        place_of_group.append(place)
+    tracks = np.full(len(rows), -1, np.int32)
+    tracks[rows] = np.array(place_of_group, np.int32)[groups.of_row]
+    return mentions, tracks
+
+
+class _Groups:
+    """A table's rows, grouped by track. Where they disagree, the last one that speaks wins."""
+
+    def __init__(self, layout: Layout, rows: Bools, of_row: Ints) -> None:
+        self.layout, self.rows, self.of_row = layout, rows, of_row
+        self.count = int(of_row.max(initial=-1)) + 1
+
+    def cells(self, column: Cells) -> Cells:
+        return column.take(self.rows).last_by(self.of_row, self.count)
+
+    def texts(self, column: Cells | str) -> list[str]:
+        if isinstance(column, str):
+            if not self.layout.has(column):
+                return [""] * self.count
+            column = role_cells(self.layout, column)
+        return self.cells(column).at(np.arange(self.count))
+
+    def numbers(self, role: str) -> list[Value]:
+        if not self.layout.has(role):
+            return [None] * self.count
+        cells = self.cells(role_cells(self.layout, role))
+        numbers = read_role(self.layout.table, role, self.layout.header(role), cells.texts)
+        return cells.spread(as_values(numbers), object).tolist()
+
+
+def _mentions(groups: _Groups, named: TrackCells, folder: Path) -> Iterator[Mention]:
+    credits, genres = cache(split_credits), cache(_split_genres)
+    standing = Standing.HEARD if groups.layout.is_history else Standing.LISTED
+    columns = _columns(groups)
+    fields = zip(
+        *map(groups.texts, (named.ids, named.titles, named.artists)),
+        *map(groups.texts, ("album", "genres", "path")),
+        groups.numbers("available"),
+        strict=True,
+    )
+    for at, (id_, title, artist, album, genre, path, available) in enumerate(fields):
+        mention = Mention(
+            id_,
+            Standing.LISTED if path else standing if title or artist else Standing.PLACEHOLDER,
+            title,
+            credits(artist),
+            album,
+            genres(genre),
+            (Location(_resolve(path, folder)),) if path else (),
+            None if available is None else bool(available),
+            {name: value for name, of in columns.items() if (value := of[at]) is not None},
+        )
+        yield mention if id_ else mention.known_by_names()
+
+
+def _columns(groups: _Groups) -> dict[str, list[Value]]:
+    layout = groups.layout
+    columns = {role: groups.numbers(role) for role in NUMERIC_ROLES if layout.has(role)}
+    if layout.has("label"):
+        columns["label"] = [text or None for text in groups.texts("label")]
+    if layout.has_names and not layout.has("listener"):
+        columns |= {role: groups.numbers(role) for role in ("plays", "rating") if layout.has(role)}
+    passed_over = []
+    for at in layout.extras:
+        header = layout.table.headers[at]
+        cells = layout.table.column(at)
+        if column_name(header) in columns or not _describes_tracks(groups, header, cells):
+            passed_over.append(repr(header))
+        else:
+            cells = groups.cells(cells)
+            extra = read_extra(layout.table, header, cells.texts)
+            columns[column_name(header)] = cells.spread(extra, object).tolist()
+    if passed_over:
+        layout.table.report.notes.append(
+            f"Not kept, since they do not describe a track: {', '.join(passed_over)}."
+        )
+    return dict(sorted(columns.items()))
+
+
+def _describes_tracks(groups: _Groups, header: str, cells: Cells) -> bool:
+    """In a flat table, a column may be about the playlist, the listener or the row instead."""
+    layout, name = groups.layout, column_name(header)
+    if not layout.has_playlists and not layout.is_history:
+        return True
+    if not layout.has_names or name.startswith(("playlist", "listener", "user")) or name == "id":
+        return False
+    cells = cells.take(groups.rows)
+    if cells.varies_within(groups.of_row, groups.count):
+        return False
+    # Where no track comes twice, a device or an address would pass the test above.
+    if layout.is_history and not name.startswith("track"):
+        listeners = role_cells(layout, "listener").take(groups.rows)
+        repeats = groups.count < len(groups.of_row)
+        return repeats and cells.varies_within(listeners.codes, len(listeners.texts))
+    return True
+
+
+def _split_genres(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(";")))))
+
+
+def _resolve(path: str, folder: Path) -> str:
+    if _ABSOLUTE.match(path) or path.startswith("/"):
+        return path
+    relative = path.replace("\\", "/")
+    return os.path.normpath(Path.home() / relative[2:] if path[:2] == "~/" else folder / relative)

@@ -1,0 +1,36 @@
+"""Text files."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from tunehelm.errors import InputError
+
+# Decoding holds the file in memory. 20 million listens take under half of this.
+MAX_TEXT_BYTES = 2 * 2**30
+# Given every encoding to choose from, charset-normalizer misreads small Windows-1252 files.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+class UnknownFormatError(InputError):
+    """The file is of no kind that can be imported. In a folder, it is passed over."""
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with "\\n" at the end of each line."""
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise InputError(
+            f"It is larger than {MAX_TEXT_BYTES // 2**30} GiB. Split it, or save it as Parquet."
+        )
+    # No threshold of disorder, since titles are full of symbols and of mixed scripts.
+    match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    if match is None or "\0" in str(match):
+        raise UnknownFormatError(
+            "It is not text in UTF-8, UTF-16 or Windows-1252. Unpack it if it is an archive, "
+            "or save it as CSV in UTF-8 if it is a spreadsheet."
+        )
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path) -> list[str]:
+    return read_text(path).rstrip().split("\n")

@@ -1,0 +1,104 @@
+"""Opening the store, and its transactions.
+
+Every `mix` opens the store to read its revision, and importing SQLAlchemy would take longer than
+the mix itself. So those two steps use the driver alone, and the rest is imported on first use.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from tunehelm.errors import InputError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection, Engine
+
+    from tunehelm.catalog.dataset import Dataset
+    from tunehelm.store.writing import Writer
+
+FILE_NAME = "store.sqlite"
+SCHEMA_VERSION = "0001"
+# Long enough to wait for another command's import of millions of rows.
+BUSY_TIMEOUT_SECONDS = 600.0
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine: Engine | None = None
+
+    @classmethod
+    def open(cls, home: Path) -> Self:
+        """Open the store in `home`, creating or migrating it where needed."""
+        store = cls(Path(home).absolute() / FILE_NAME)
+        try:
+            store.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            version = store._schema_version()
+            if version != SCHEMA_VERSION:
+                from tunehelm.store.migrating import migrate
+
+                migrate(store, version)
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise InputError(
+                f"Cannot open {store.path}: {error}. Name a writable folder with --home, "
+                "or restore this one from a backup."
+            ) from error
+        return store
+
+    def revision(self) -> str:
+        """Changes exactly when the content does, and differs between stores."""
+        with closing(self.connect()) as connection:
+            return connection.execute("SELECT revision FROM state").fetchone()[0]
+
+    def dataset(self) -> tuple[Dataset, str]:
+        """One consistent read of everything, and its revision."""
+        from tunehelm.store.reading import read_dataset, read_revision
+
+        with self.transaction() as connection:
+            return read_dataset(connection), read_revision(connection)
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        """All that is written in the block is kept, or none of it."""
+        from tunehelm.store.writing import writer_on
+
+        with self.transaction(write=True) as connection, writer_on(connection) as writer:
+            yield writer
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[Connection]:
+        """Readers see one snapshot and never wait. Writers take turns."""
+        from sqlalchemy import NullPool, create_engine
+        from sqlalchemy.exc import OperationalError
+
+        if self._engine is None:
+            self._engine = create_engine("sqlite://", creator=self.connect, poolclass=NullPool)
+        try:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield connection
+        except OperationalError as error:
+            raise InputError(
+                f"Cannot use {self.path}: {error.orig}. Nothing was changed. Check that the disk "
+                "is writable and has room, let other commands finish, and try again."
+            ) from error
+
+    def connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, BUSY_TIMEOUT_SECONDS, isolation_level=None)
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA cache_size = -65536")  # in KiB
+        return connection
+
+    def close(self) -> None:
+        if self._engine is not None:
+            self._engine.dispose()
+
+    def _schema_version(self) -> str | None:
+        with closing(self.connect()) as connection:
+            if not connection.execute("PRAGMA table_info(alembic_version)").fetchall():
+                return None
+            return connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]

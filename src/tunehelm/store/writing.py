@@ -1,0 +1,121 @@
+"""Writing batches within one transaction."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from uuid import uuid4
+
+import numpy as np
+from sqlalchemy import Connection, Table, create_engine, insert, select, update
+
+from tunehelm.catalog.arrays import Ints
+from tunehelm.catalog.batch import Batch, Count
+from tunehelm.catalog.records import Standing
+from tunehelm.store import bulk, schema
+from tunehelm.store.changes import Changes
+from tunehelm.store.history import merge_rows, turns
+from tunehelm.store.mentions import link_by_names, merge_mentions
+from tunehelm.store.playlists import merge_playlists
+
+
+@dataclass(frozen=True)
+class Written:
+    counts: dict[str, Count]
+    mention_ids: Ints  # the store's id for each of the batch's mentions
+    placeholders: list[int]  # those of them that have no names yet
+    repeated_listens: int
+
+
+class Writer:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.changes = Changes()
+
+    def write(self, batch: Batch) -> Written:
+        if not batch.mentions and not batch.playlists:
+            return Written({}, np.zeros(0, np.int32), [], 0)
+        source = int(self._ids(schema.sources, [batch.source])[0])
+        merged = merge_mentions(self._connection, source, batch.mentions, self.changes)
+        artists = any(mention.standing == Standing.ARTIST for mention in batch.mentions)
+        counts = {"artists" if artists else "tracks": merged.count}
+        if batch.playlists:
+            counts |= merge_playlists(
+                self._connection, source, batch.playlists, merged.ids, self.changes
+            )
+        counts |= self._write_history(batch, source, merged.ids)
+        repeated = 0
+        if batch.listens:
+            kept = counts["listens"]
+            repeated = len(batch.listens.times) - kept.added - kept.updated - kept.known
+        said = {kind: count for kind, count in counts.items() if count != Count()}
+        return Written(said, merged.ids, merged.placeholders, repeated)
+
+    def placeholders(self) -> set[int]:
+        """The ids of the mentions that have no names."""
+        unnamed = schema.mentions.c.standing == int(Standing.PLACEHOLDER)
+        return set(self._connection.scalars(select(schema.mentions.c.id).where(unnamed)))
+
+    def any_fully_named(self, mention_ids: Ints) -> bool:
+        query = select(schema.mentions.c.id).where(schema.mentions.c.name_key.is_not(None))
+        return not set(mention_ids.tolist()).isdisjoint(self._connection.scalars(query).all())
+
+    def _write_history(self, batch: Batch, source: int, mention_ids: Ints) -> dict[str, Count]:
+        listener_ids = self._ids(schema.listeners, batch.listeners)
+        counts = {}
+        if listens := batch.listens:
+            whose = listener_ids[listens.listeners]
+            columns = [
+                whose,
+                np.floor(listens.times),
+                mention_ids[listens.tracks],
+                np.broadcast_to(source, len(whose)),
+                turns(whose, listens.times),
+                listens.outcomes,
+                np.round(listens.ms_played),
+            ]
+            counts["listens"] = merge_rows(self._connection, schema.listens, columns, self.changes)
+        for kind, table, tallies in (
+            ("play counts", schema.play_counts, batch.play_counts),
+            ("ratings", schema.ratings, batch.ratings),
+        ):
+            if tallies:
+                whose, tracks = listener_ids[tallies.listeners], mention_ids[tallies.tracks]
+                columns = [whose, tracks, np.broadcast_to(source, len(whose)), tallies.values]
+                counts[kind] = merge_rows(self._connection, table, columns, self.changes)
+        return counts
+
+    def _ids(self, table: Table, names: Sequence[str]) -> Ints:
+        """The id of each name, which is added if it is new."""
+        ids: dict[str, int] = {}
+        for block in bulk.blocks(names):
+            query = select(table.c.name, table.c.id).where(table.c.name.in_(block))
+            ids.update((row.name, row.id) for row in self._connection.execute(query))
+        missing = dict.fromkeys(name for name in names if name not in ids)
+        new = {name: id_ for id_, name in enumerate(missing, bulk.next_id(self._connection, table))}
+        rows = [{"id": id_, "name": name} for name, id_ in new.items()]
+        bulk.execute_each(self._connection, insert(table), rows)
+        self.changes.add(len(new))
+        ids |= new
+        return np.array([ids[name] for name in names], np.int32)
+
+
+@contextmanager
+def writer_on(connection: Connection) -> Iterator[Writer]:
+    """A writer. When it is done, links and the revision are brought up to date."""
+    writer = Writer(connection)
+    yield writer
+    if writer.changes:
+        link_by_names(connection)
+        connection.execute(update(schema.state).values(revision=uuid4().hex))
+
+
+@contextmanager
+def scratch_tables() -> Iterator[Connection]:
+    """The store's tables, empty and in memory."""
+    engine = create_engine("sqlite://")
+    try:
+        with engine.begin() as connection:
+            schema.metadata.create_all(connection)
+            yield connection
+    finally:
+        engine.dispose()
