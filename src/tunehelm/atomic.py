@@ -4,6 +4,18 @@ import os
 import shutil
 from pathlib import Path
 
+from tunehelm.errors import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Raise `InputError` if `replace_file` could not write there."""
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}. Create it, or write somewhere else.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} exists and is not a plain file. Choose another name.")
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise InputError(f"The folder {path.parent} is not writable. Write somewhere else.")
+
 
 def replace_file(path: Path, content: bytes) -> None:
     path = path.resolve()  # a link keeps pointing at its file

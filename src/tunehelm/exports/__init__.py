@@ -1,10 +1,9 @@
 """A mix as a file that a player, a spreadsheet or a program can read."""
 
-import os
 from os import PathLike
 from pathlib import Path
 
-from tunehelm.atomic import replace_file
+from tunehelm.atomic import check_writable, replace_file
 from tunehelm.errors import InputError, MissingDataError
 from tunehelm.exports.m3u import as_m3u
 from tunehelm.exports.spiff import as_jspf, as_xspf
@@ -51,12 +50,7 @@ def check_destination(path: Path, *, has_paths: bool = True) -> None:
             f"The name {path.name!r} does not tell the format. End it in one of: "
             f"{', '.join(FORMATS)}."
         )
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}. Create it, or write somewhere else.")
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} exists and is not a plain file. Choose another name.")
-    if not os.access(path.resolve().parent, os.W_OK):
-        raise InputError(f"The folder {path.parent} is not writable. Write somewhere else.")
+    check_writable(path)
     if lists_only_paths(path) and not has_paths:
         raise MissingDataError(
             f"A {path.suffix} playlist lists files, and these tracks have no path. "
