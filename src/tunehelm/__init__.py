@@ -1,1 +1,43 @@
 """A self-hosted playlist engine that the listener can steer."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tunehelm.engine import Engine as Engine
+    from tunehelm.errors import InputError as InputError
+    from tunehelm.errors import MissingDataError as MissingDataError
+    from tunehelm.exports import write_playlist as write_playlist
+    from tunehelm.library import Library as Library
+    from tunehelm.library import fit as fit
+    from tunehelm.mixing.request import Mix as Mix
+    from tunehelm.mixing.request import MixRequest as MixRequest
+    from tunehelm.mixing.request import NextRequest as NextRequest
+    from tunehelm.mixing.request import Pick as Pick
+    from tunehelm.mixing.request import Steer as Steer
+
+# Imported on first use, so that a command pays only for what it needs.
+_MODULE_OF = {
+    "Engine": "engine",
+    "InputError": "errors",
+    "Library": "library",
+    "MissingDataError": "errors",
+    "Mix": "mixing.request",
+    "MixRequest": "mixing.request",
+    "NextRequest": "mixing.request",
+    "Pick": "mixing.request",
+    "Steer": "mixing.request",
+    "fit": "library",
+    "write_playlist": "exports",
+}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

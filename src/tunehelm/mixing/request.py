@@ -44,6 +44,11 @@ class Steer(UserInput):
     familiar: Slider = 0
 
 
+class TrainRequest(UserInput):
+    method: str = "default"
+    seed: Annotated[int, Field(ge=0, le=2**31 - 1)] = 0  # the same number gives the same model
+
+
 class Request(UserInput):
     seeds: TextList = []
     listener: str | None = None

@@ -47,7 +47,7 @@ def _explain(kind: type[BaseModel], fault: ErrorDetails) -> str:
     fields, nested = _allowed_values(kind)
     if name in fields:
         given = fault["input"]
-        shown = f"{given:g}" if isinstance(given, float) else reprlib.repr(given)
+        shown = f"{given:.12g}" if isinstance(given, float) else reprlib.repr(given)
         return f"{name} must be {fields[name]}, not {shown}."
     if name in nested:
         return f"{name} belongs inside {nested[name]}."
@@ -76,12 +76,16 @@ def _allowed_values(kind: type[BaseModel]) -> tuple[dict[str, str], dict[str, st
 def _in_words(field: dict[str, Any]) -> str:
     kind = _KINDS.get(field.get("format", field["type"]), field["type"])
     match field:
+        case {"enum": values}:
+            return f"one of {', '.join(values)}"
+        case {"items": {"type": "integer"} as item}:
+            return f"one or more, each {_in_words(item)}"
         case {"minimum": low, "maximum": high}:
-            return f"{kind} from {low:g} to {high:g}"
+            return f"{kind} from {low:.12g} to {high:.12g}"
         case {"exclusiveMinimum": low, "maximum": high}:
-            return f"{kind} above {low:g} and up to {high:g}"
+            return f"{kind} above {low:.12g} and up to {high:.12g}"
         case {"minimum": low}:
-            return f"{kind} of {low:g} or more"
+            return f"{kind} of {low:.12g} or more"
         case {"maxItems": most}:
             return f"{kind}, at most {most}"
     return kind

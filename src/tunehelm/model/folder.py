@@ -28,6 +28,7 @@ def save_folder(folder: Path, tree: object, about: dict[str, Any]) -> None:
         if isinstance(value, np.ndarray):
             if id(value) not in files:
                 files[id(value)] = f"{len(files)}.npy"
+                (folder / files[id(value)]).unlink(missing_ok=True)  # it may be mapped
                 np.save(folder / files[id(value)], value, allow_pickle=False)
             return files[id(value)]
         if is_dataclass(value):

@@ -1,0 +1,5 @@
+"""`python -m tunehelm`."""
+
+from tunehelm.cli import main
+
+main()

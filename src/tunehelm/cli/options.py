@@ -1,0 +1,73 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tunehelm.cli.terminal import Bars
+from tunehelm.library import Library
+from tunehelm.methods import METHODS
+
+OUTPUT = "Output"
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        help="The folder with the store and the models. By default TUNEHELM_HOME, or else your "
+        "user data folder.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.", rich_help_panel=OUTPUT)]
+MethodOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help=f"One of: {', '.join(METHODS)}.", autocompletion=lambda: list(METHODS)
+    ),
+]
+SeedsArgument = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="SEED",
+        help="What came before, in listening order: a track's id, path or words, an artist, a "
+        "genre or a stored playlist.",
+    ),
+]
+ListenerOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Whose history to use. By default the home's owner's."),
+]
+BatchOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        allow_dash=True,
+        help="Answer one JSON request a line, from FILE or - for standard input. The other "
+        "options are each line's defaults.",
+        rich_help_panel=OUTPUT,
+    ),
+]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write a .m3u8, .xspf, .jspf, .csv or .json file.",
+        rich_help_panel=OUTPUT,
+    ),
+]
+
+
+def examples(*lines: str) -> str:
+    return "\n".join(["Examples:", *lines])
+
+
+@contextmanager
+def open_library(context: typer.Context, home: Path | None, bars: Bars) -> Iterator[Library]:
+    """The library that `--home` names, after the command or before it."""
+    with bars, Library.open(home or context.obj, progress=bars) as library:
+        yield library

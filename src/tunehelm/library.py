@@ -1,0 +1,123 @@
+"""The public facade. It only delegates."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from tunehelm.engine import Engine
+from tunehelm.methods import method_class
+from tunehelm.mixing.queries import Queries
+from tunehelm.mixing.request import Mix, MixRequest, NextRequest, TrainRequest
+from tunehelm.progress import Progress, silent
+from tunehelm.services.home import Home
+from tunehelm.services.models import Models
+
+# Services that a query does not need are imported where they are used, to keep its start fast.
+if TYPE_CHECKING:
+    from tunehelm.evaluation import Plan, Report, Split
+    from tunehelm.evaluation.experiment import Candidate
+    from tunehelm.services.importing import ImportSummary
+    from tunehelm.services.overview import Overview
+
+
+class Library(Queries):
+    """The tracks, playlists, listens and models in one home folder.
+
+    It keeps its models in memory, and follows what other processes import or train.
+    """
+
+    def __init__(self, home: Home, progress: Progress = silent) -> None:
+        self._home = home
+        self._progress = progress
+        self._models = Models(home, progress)
+
+    @classmethod
+    def open(cls, home: str | PathLike[str] | None = None, *, progress: Progress = silent) -> Self:
+        """Open `home`: by default TUNEHELM_HOME, or else the user's data folder.
+
+        Nothing is written there until the first import.
+        """
+        return cls(Home.find(home), progress)
+
+    def import_path(
+        self,
+        *paths: str | PathLike[str],
+        listener: str | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> "ImportSummary":
+        """Import files or folders: all of them, or after an error none.
+
+        listener: whose listens they are, where a file does not say.
+        columns: the header of each role that is not recognised, such as `{"title": "Song"}`.
+        """
+        from tunehelm.services.importing import import_paths
+
+        return import_paths(
+            self._home.store(create=True),
+            [Path(path).expanduser() for path in paths],
+            listener=listener,
+            columns=columns,
+            progress=self._progress,
+        )
+
+    def train(self, method: str = "default", *, seed: int = 0) -> Engine:
+        """Fit a method on everything imported, and answer from it from now on."""
+        return self._models.train(TrainRequest(method=method, seed=seed))
+
+    def answer(self, request: MixRequest | NextRequest) -> Mix:
+        return self._models.engine(request.method).answer(request)
+
+    def split(self, saved: str | PathLike[str] | None = None, **holdout: Any) -> "Split":
+        """Hold out part of the library (by, share, cases, seed), or load a saved split."""
+        from tunehelm.services.evaluating import split_store
+
+        return split_store(self._home.store(), saved, holdout)
+
+    def evaluate(
+        self,
+        methods: "Iterable[Candidate] | None" = None,
+        *,
+        split: "Split | None" = None,
+        plan: "Plan | None" = None,
+    ) -> "Report":
+        """Compare methods, by default all, on held-out data. The trained models are not touched."""
+        from tunehelm.evaluation import evaluate
+
+        return evaluate(split or self.split(), methods, plan, self._progress)
+
+    def status(self) -> "Overview":
+        """What has been imported and trained, and what to do next."""
+        from tunehelm.services.overview import overview
+
+        return overview(self._home)
+
+    def close(self) -> None:
+        self._home.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def fit(
+    *tables: Any,
+    method: str = "default",
+    seed: int = 0,
+    columns: Mapping[str, str] | None = None,
+    listener: str | None = None,
+    progress: Progress = silent,
+    **named_tables: Any,
+) -> Engine:
+    """Fit an engine with no store, from data frames (pandas, Polars, Arrow) or paths.
+
+    For example `fit(tracks=frame, playlists="playlists.parquet")`.
+    """
+    from tunehelm.services.frames import read_frames
+
+    request = TrainRequest(method=method, seed=seed)
+    method_class(request.method)  # a wrong name is refused before the tables are read
+    data = read_frames(*tables, columns=columns, listener=listener, **named_tables)
+    return Engine.fit(data, request.method, seed=request.seed, progress=progress)

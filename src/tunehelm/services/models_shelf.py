@@ -1,0 +1,103 @@
+"""Where one method's model is kept: a folder that never changes, behind an atomic pointer.
+
+    models/<method>/current      the name of the folder in use
+    models/<method>/<name>/      arrays and a manifest
+    models/<method>/*.lock
+
+A reader takes no lock. Whoever holds `changing()` may add a folder and remove the others.
+"""
+
+import os
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+from tunehelm.atomic import replace_file
+from tunehelm.engine import Engine
+from tunehelm.model.folder import read_about
+
+# What reading raises if a file is missing, cut short, or of another version's layout.
+_UNREADABLE = (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError)
+# NumPy reads headers with `ast`, which fails in Python 3.11 if two threads use it at once.
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model was made from."""
+
+    revision: str  # of the store, as the model now knows it
+    trained_revision: str  # of the store, when the weights were fitted
+    trained_at: float  # Unix seconds
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    engine: Engine
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Shelf:
+    folder: Path
+
+    def current_name(self) -> str | None:
+        try:
+            return (self.folder / "current").read_text(encoding="ascii", errors="replace")
+        except FileNotFoundError:
+            return None
+
+    def load(self) -> Model | None:
+        """The current model. None if it is missing, damaged, or was replaced while being read."""
+        name = self.current_name()
+        if name is None:
+            return None
+        try:
+            about = read_about(self.folder / name)
+            origin = Origin(**{field.name: about[field.name] for field in fields(Origin)})
+            return self._mapped(name, origin)
+        except _UNREADABLE:
+            return None
+
+    def publish(self, engine: Engine, origin: Origin) -> Model:
+        """Make this the current model. The caller holds `changing()`."""
+        name = os.urandom(8).hex()
+        try:
+            engine.save(self.folder / name, **asdict(origin))
+            replace_file(self.folder / "current", name.encode())
+        finally:
+            self._sweep()
+        # Mapped from disk, it shares its memory with every other process that serves it.
+        return self._mapped(name, origin)
+
+    def changing(self) -> AbstractContextManager[None]:
+        """Held briefly, to replace the model."""
+        return self._lock("changing")
+
+    def training(self) -> AbstractContextManager[None]:
+        """Held for a whole fit, and never waited for while there is a model to answer from."""
+        return self._lock("training")
+
+    def _mapped(self, name: str, origin: Origin) -> Model:
+        with _LOADING:
+            return Model(name, Engine.load(self.folder / name), origin)
+
+    @contextmanager
+    def _lock(self, purpose: str) -> Iterator[None]:
+        from filelock import FileLock  # a query that finds its model takes no lock
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / f"{purpose}.lock"):
+            yield
+
+    def _sweep(self) -> None:
+        """Remove replaced and half-written models."""
+        current = self.current_name()
+        for path in self.folder.iterdir():
+            if path.is_dir() and path.name != current:
+                # Open maps outlive their files on POSIX. Windows refuses, until a later sweep.
+                shutil.rmtree(path, ignore_errors=True)
