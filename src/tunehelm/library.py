@@ -55,7 +55,7 @@ class Library(Queries):
 
         return import_paths(
             self._home.store(create=True),
-            [Path(path).expanduser() for path in paths],
+            [Path(path) for path in paths],
             listener=listener,
             columns=columns,
             progress=self._progress,

@@ -142,7 +142,7 @@ def test_titles_are_shown_as_text(run, home):
         ("mix --batch - -o mix.csv", "takes no -o"),
         ("next --top 0", "top must be a whole number of 1 or more, not 0"),
         ("train --seed -1", "seed must be a whole number from 0"),
-        ("import missing.csv", "missing.csv"),
+        ("import ~missing.csv", "~missing.csv"),
         ("import missing.csv --column title", "ROLE=HEADER"),
         ("mix --home empty", "tunehelm import"),
         ("next --home empty --batch -", "tunehelm import"),

@@ -142,6 +142,13 @@ def test_a_bad_destination_is_refused(tmp_path, name, message):
         write_playlist(MIX, tmp_path / name)
 
 
+def test_an_empty_mix_does_not_replace_a_playlist(tmp_path):
+    (tmp_path / "a.csv").write_text("old")
+    with pytest.raises(InputError, match=r"no tracks\. Nothing passes"):
+        write_playlist(Mix(tracks=[], notes=["Nothing passes."]), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == "old"
+
+
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     def disk_full(descriptor):
         raise OSError("No space left on device")

@@ -27,9 +27,11 @@ def write_playlist(mix: Mix, path: str | PathLike[str], *, name: str | None = No
 
     The playlist is named after the file unless `name` is given.
     """
-    path = Path(path).expanduser()
+    path = Path(path)
+    if not mix.tracks:
+        raise InputError(" ".join([f"{path} was not written: there are no tracks.", *mix.notes]))
     pathless = sum(not track.path for track in mix.tracks)
-    check_destination(path, has_paths=not mix.tracks or pathless < len(mix.tracks))
+    check_destination(path, has_paths=pathless < len(mix.tracks))
     replace_file(path, FORMATS[path.suffix.lower()](mix, name or path.stem))
     if pathless and lists_only_paths(path):
         return [

@@ -13,7 +13,8 @@ IMPORT_FIRST = "Import your tracks and playlists first: tunehelm import PATH..."
 
 class Home:
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().absolute()
+        # pathlib's expanduser fails on a name such as ~old.
+        self.path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
         self.models = self.path / "models"
         self._store: Store | None = None
         if not next(part for part in [self.path, *self.path.parents] if part.exists()).is_dir():

@@ -52,7 +52,7 @@ def read_inputs(
             yield _read_frame(item, roles)
             continue
         with _naming(item):
-            path = item.expanduser()
+            path = Path(os.path.expanduser(item))  # noqa: PTH111 (pathlib fails on ~old.csv)
             is_folder = path.is_dir()
         if is_folder:
             yield from _read_folder(path, roles, progress)
