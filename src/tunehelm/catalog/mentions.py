@@ -56,6 +56,7 @@ class Mention:
             locations=self.locations or other.locations,
             available=other.available if self.available is None else self.available,
             columns={**other.columns, **self.columns},
+            has_id=self.has_id or other.has_id,
         )
 
     def updated_by(self, later: "Mention") -> "Mention":

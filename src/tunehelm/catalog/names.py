@@ -11,9 +11,8 @@ _APOSTROPHES = re.compile("['`´‘’ʼ]")
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 
 _GUESTS = r"(?:feat\.?|ft\.?|featuring)"
-_CREDIT_BREAK = re.compile(
-    rf"(?<!&amp);|\s(?:feat\.?|ft\.|featuring)\s(?=[^\s&])|[(\[]{_GUESTS}\s", re.IGNORECASE
-)
+_BRACKETED_GUESTS = re.compile(rf"[(\[]{_GUESTS}\s([^()\[\]]*)[)\]]", re.IGNORECASE)
+_CREDIT_BREAK = re.compile(r"(?<!&amp);|\s(?:feat\.?|ft\.|featuring)\s(?=[^\s&])", re.IGNORECASE)
 _BARE_GUESTS = re.compile(r"\s(?:feat\.?|ft\.|featuring)\s[^(\[]*")
 _SUFFIX_START = re.compile(r"[(\[【]|\s[-–—]\s")
 _GUEST_SUFFIX = re.compile(rf"\s*(?:{_GUESTS}\s|w/|with\s(?!(?:you|me|u|us|my|your|a)\b))")
@@ -61,7 +60,7 @@ def split_credits(credit: str) -> tuple[str, ...]:
 
     A comma, "&" or "/" splits nothing, since each is as often part of one name.
     """
-    names = (_without_stray_bracket(name.strip()) for name in _CREDIT_BREAK.split(credit))
+    names = map(str.strip, _CREDIT_BREAK.split(_BRACKETED_GUESTS.sub(r";\1", credit)))
     return tuple(dict.fromkeys(name for name in names if name))
 
 
@@ -96,8 +95,3 @@ def _naming_words(suffix: str) -> str:
     if _VERSION_WORDS.search(unicodedata.normalize("NFC", words)):
         return " ".join(part[0] for part in _PART.finditer(words))
     return words
-
-
-def _without_stray_bracket(name: str) -> str:
-    closed = name.count(")") + name.count("]") > name.count("(") + name.count("[")
-    return name[:-1].rstrip() if closed and name[-1] in ")]" and name[0].isalnum() else name

@@ -44,8 +44,8 @@ def import_paths(
 
 
 def write_batches(writer: Writer, batches: Iterable[Batch], listener: str | None) -> ImportSummary:
-    if listener is not None and not listener.strip():
-        raise InputError("The listener's name is empty. Give a name, or leave --listener out.")
+    if listener is not None and not (listener.strip() and listener.isprintable()):
+        raise InputError(f"{listener!r} cannot name a listener. Use words, or omit --listener.")
     files, placeholders, updates = [], [], []
     for batch in batches:
         _name_listeners(batch, listener and listener.strip())
@@ -53,11 +53,11 @@ def write_batches(writer: Writer, batches: Iterable[Batch], listener: str | None
         batch.report.leave_out("same listen as another row", written.repeated_listens)
         files.append(
             FileSummary(
-                path=str(batch.path).encode(errors="replace").decode(),
+                path=_printable(str(batch.path)),
                 format=batch.format,
                 counts=written.counts,
                 left_out=batch.report.left_out,
-                notes=batch.report.notes,
+                notes=[_printable(note) for note in batch.report.notes],
             )
         )
         placeholders.append(written.placeholders)
@@ -79,4 +79,11 @@ def _name_listeners(batch: Batch, listener: str | None) -> None:
         batch.listeners = [listener]
     elif listener and batch.listeners:
         batch.report.notes.append("It has several listeners, and they keep their own names.")
-    batch.listeners = [name or listener or OWNER for name in batch.listeners]
+    elif list(batch.listeners) == [""]:
+        batch.listeners = [OWNER]
+        batch.report.notes.append(f"It names no listener, so its history belongs to {OWNER!r}.")
+
+
+def _printable(text: str) -> str:
+    """A file name that is not UTF-8 holds lone surrogates, which JSON cannot."""
+    return text.encode(errors="replace").decode()

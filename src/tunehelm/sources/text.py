@@ -26,8 +26,8 @@ def read_text(path: Path) -> str:
     match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     if match is None or "\0" in str(match):
         raise UnknownFormatError(
-            "It is not text in UTF-8, UTF-16 or Windows-1252. Unpack it if it is an archive, "
-            "or save it as CSV in UTF-8 if it is a spreadsheet."
+            "It holds bytes that are not text in UTF-8, UTF-16 or Windows-1252. "
+            "Unpack it if it is an archive, or save it as CSV in UTF-8 if it is a spreadsheet."
         )
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 

@@ -19,13 +19,16 @@ Value = float | str | None
 
 _ID_NAME = re.compile(r"(^|_)(id|isrc|upc|ean|barcode)$")
 _ID_TEXT = re.compile(r"0\d+|\d{16,}")
+_HAVE_UNITS = ("tempo", "duration_ms", "ms_played", "plays")
+_UNIT = re.compile(r" ?(bpm|ms|plays?)$", re.IGNORECASE)
 _BOOLEANS = ({"true", "false"}, {"yes", "no"}, {"wahr", "falsch"}, {"vrai", "faux"})
 
 
 def read_role(table: Table, role: str, header: str, texts: Sequence[str]) -> Floats:
     """A number for each of a role's distinct texts. Unreadable ones are NaN, and are noted."""
+    bare = [_UNIT.sub("", text) for text in texts] if role in _HAVE_UNITS else texts
     try:
-        numbers = _parse(role, column_name(header), texts, table.decimal_comma)
+        numbers = _parse(role, column_name(header), bare, table.decimal_comma)
     except values.AmbiguousNumberError as error:
         raise InputError(f"In the column {header!r}, {error}") from error
     unread = [texts[at] for at in np.flatnonzero(np.isnan(numbers)).tolist()]

@@ -13,6 +13,9 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
 _HEADER_WITHIN_CHARACTERS = 100_000  # under the csv module's limit on a field
 _MAX_REREADS = 10
+# DuckDB reports no error for a quotation that runs to the end of the file. This row, which is
+# otherwise read as empty, turns that into one.
+_LAST_ROW = '"\u200b"\n'
 _BAD_QUOTES = "quotation marks do not pair up"
 
 
@@ -25,7 +28,7 @@ def load_delimited(table: Table, text: str, roles: Roles) -> None:
         body = body.replace(f"\n{above[-1]}\n", "\n")
     path, quote = Path(table.scratch, "rows.csv"), '"'
     for _ in range(_MAX_REREADS):
-        path.write_text(body, encoding="utf-8", newline="\n")
+        path.write_text(body + (_LAST_ROW if quote else ""), encoding="utf-8", newline="\n")
         rejects = _load(table, path, headers, separator, quote)
         misquoted = [row for kind, row in rejects if kind == "UNQUOTED VALUE"]
         runaways = [row.split("\n")[0] for row in misquoted if "\n" in row]

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from tunehelm.errors import InputError
 from tunehelm.sources.tables.roles import Roles, header_key
-from tunehelm.sources.tables.table import Table
+from tunehelm.sources.tables.table import Cells, Table
 from tunehelm.sources.text import UnknownFormatError
 
 _TRACK_LENGTH = re.compile(r"\d{1,3}(:\d\d){1,2}|\d{1,7}([.,]\d+)?")
 _MOMENT = re.compile(r".*\d:\d\d.*|\d{9,}")
 _SHOWN_HEADERS = 30
+# Ids and paths are not among these, since they must match to the byte.
+_NAMES = ("title", "artist", "album", "genres", "label", "listener", "playlist_name")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,13 @@ class Layout:
 
     def header(self, role: str) -> str:
         return self.table.headers[self.columns[role]]
+
+    def cells(self, role: str) -> Cells:
+        """A role's column, which is all blank if the table lacks it."""
+        if not self.has(role):
+            return Cells.blank(len(self.table))
+        cells = self.table.column(self.columns[role])
+        return cells.tidied() if role in _NAMES else cells
 
     @property
     def has_playlists(self) -> bool:

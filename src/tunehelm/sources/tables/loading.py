@@ -13,7 +13,9 @@ from tunehelm.sources.tables.roles import Roles
 from tunehelm.sources.tables.table import MAX_COLUMNS, Table, literal
 from tunehelm.sources.text import UnknownFormatError, read_text
 
-_JSON_START = re.compile(r'\s*(\[)?\s*\{\s*"')
+_JSON_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
+# An object that opens the file, or one of its first lines.
+_JSON_LINES = re.compile(r'\s*\{\s*"|(.*\n){1,3}\{ ?"')
 
 
 def load_file(table: Table, path: Path, roles: Roles) -> None:
@@ -26,8 +28,9 @@ def load_file(table: Table, path: Path, roles: Roles) -> None:
     text = read_text(path)
     if not text or text.isspace():
         raise UnknownFormatError("It is empty. Export it again.")
-    if start := _JSON_START.match(text):
-        _load_json(table, text, is_array=bool(start[1]))
+    is_array = bool(_JSON_ARRAY.match(text))
+    if is_array or _JSON_LINES.match(text):
+        _load_json(table, text, is_array=is_array)
     else:
         load_delimited(table, text, roles)
 
@@ -42,7 +45,7 @@ def load_frame(table: Table, frame: Any) -> None:
         table.database.register("frame", frame)
     except duckdb.InvalidInputException as error:
         raise InputError(
-            f"A {type(frame).__name__} with no columns is not a table. "
+            f"A {type(frame).__name__} is not a table with columns. "
             "Pass a pandas, Polars or Arrow table, or a path."
         ) from error
     _load_typed(table, "frame")

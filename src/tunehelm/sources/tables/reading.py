@@ -6,13 +6,14 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats, Ints, Ragged
 from tunehelm.catalog.batch import TABLES, Batch, Listens, Outcome, Playlists, Tallies
+from tunehelm.catalog.names import fold
 from tunehelm.errors import InputError
 from tunehelm.sources.tables.columns import read_role
 from tunehelm.sources.tables.layout import Layout
 from tunehelm.sources.tables.roles import header_key
 from tunehelm.sources.tables.table import Cells
 from tunehelm.sources.tables.times import read_times
-from tunehelm.sources.tables.tracks import TrackCells, read_tracks, role_cells
+from tunehelm.sources.tables.tracks import TrackCells, read_tracks
 
 # Streaming services count a play from 30 seconds.
 SKIP_UNDER_MS = 30_000
@@ -49,14 +50,16 @@ class _Rows:
         self._identified = self.named.identified
         reason = "no track id" if layout.has("track_id") else "no artist or no title"
         layout.table.report.leave_out(reason, (~self._identified).sum())
-        self.listeners = role_cells(layout, "listener")
+        self.listeners = layout.cells("listener")
+        # Among named listeners, a blank is a stranger and not the home's owner.
+        self._owned = self.listeners.filled | (not any(self.listeners.texts))
         self.playlists = _playlist_ids(layout, self.listeners)
         self.numbers = {role: _numbers(layout, role) for role in ("time", "plays", "rating")}
         usable = {
             "playlist_id": self.playlists.filled,
-            "time": self.numbers["time"] >= 0,
-            "plays": self.numbers["plays"] >= 0,
-            "rating": ~np.isnan(self.numbers["rating"]),
+            "time": self._owned & (self.numbers["time"] >= 0),
+            "plays": self._owned & (self.numbers["plays"] >= 0),
+            "rating": self._owned & ~np.isnan(self.numbers["rating"]),
         }
         self.of_kind = {role: rows & self._identified for role, rows in usable.items()}
         self.used = self._used()
@@ -69,7 +72,9 @@ class _Rows:
         if not kinds or (layout.has_names and not layout.is_history):
             return self._identified
         used = np.logical_or.reduce(list(self.of_kind.values()))
-        layout.table.report.leave_out(f"no valid {kinds[0]}", (self._identified & ~used).sum())
+        unused = self._identified & ~used
+        layout.table.report.leave_out("no listener", (unused & ~self._owned).sum())
+        layout.table.report.leave_out(f"no valid {kinds[0]}", (unused & self._owned).sum())
         return used
 
 
@@ -79,14 +84,14 @@ def _numbers(layout: Layout, role: str) -> Floats:
         return np.broadcast_to(np.nan, len(layout.table))
     if role == "time":
         return read_times(layout.table, layout.columns[role])
-    cells = role_cells(layout, role)
+    cells = layout.cells(role)
     return read_role(layout.table, role, layout.header(role), cells.texts)[cells.codes]
 
 
 def _playlist_ids(layout: Layout, listeners: Cells) -> Cells:
     if layout.has("playlist_id") or not layout.has_playlists:
-        return role_cells(layout, "playlist_id")
-    names = role_cells(layout, "playlist_name")
+        return layout.cells("playlist_id")
+    names = layout.cells("playlist_name")
     if not layout.has("listener"):
         return names
     # Many listeners have a "Favourites".
@@ -109,7 +114,7 @@ def _playlists(layout: Layout, rows: _Rows, tracks: Ints) -> Playlists:
     entries = entries[np.argsort(_numbers(layout, "position")[entries], kind="stable")]
     ids = rows.playlists.take(entries)
     count = len(ids.texts)
-    names = role_cells(layout, "playlist_name").take(entries).last_by(ids.codes, count)
+    names = layout.cells("playlist_name").take(entries).last_by(ids.codes, count)
     listed = Ragged.grouped(ids.codes, tracks[entries], count)
     return Playlists(ids.texts, names.at(np.arange(count)), listed, [ordered] * count)
 
@@ -119,6 +124,7 @@ def _add_history(batch: Batch, layout: Layout, rows: _Rows, tracks: Ints) -> Non
     theirs = timed | counted | rated
     listeners = rows.listeners.take(theirs)
     batch.listeners = listeners.texts
+    _note_lookalikes(batch)
     whose = np.zeros(len(tracks), np.int32)
     whose[theirs] = listeners.codes
     if layout.has("time"):
@@ -140,6 +146,14 @@ def _add_history(batch: Batch, layout: Layout, rows: _Rows, tracks: Ints) -> Non
         batch.ratings = Tallies(whose[last_first], tracks[last_first], ratings)
 
 
+def _note_lookalikes(batch: Batch) -> None:
+    spellings: dict[str, str] = {}
+    for name in batch.listeners:
+        if (other := spellings.setdefault(fold(name), name)) != name:
+            batch.report.notes.append(f"{other!r} and {name!r} were kept as different listeners.")
+            return
+
+
 def _outcomes(skipped: Floats, ms_played: Floats) -> Floats:
     """The table's own word, or else what the time played suggests."""
     skipped = np.where(np.isnan(skipped) & (ms_played >= 0), ms_played < SKIP_UNDER_MS, skipped)
@@ -152,6 +166,11 @@ def _check_tracks(batch: Batch, layout: Layout, row_count: int) -> None:
     if repeats and not layout.has("title", "artist"):
         raise InputError(layout.lacks("playlist_id", "time", "plays"))
     batch.report.leave_out("repeats a track; the last row's values were kept", repeats)
+    if repeats and layout.extras:
+        batch.report.notes.append(
+            "It was read as a table of tracks. If it holds playlists or listens, "
+            "add --column playlist_id=HEADER or --column time=HEADER."
+        )
     if layout.has_names or layout.has("path") or not batch.mentions:
         return
     if layout.has("title", "artist") or layout.extras or len(layout.columns) == 1:

@@ -19,7 +19,7 @@ _SYNONYMS = {
     " duration_seconds length_s length_seconds seconds duration_min duration_minutes duration"
     " track_duration length track_length",
     "popularity": "track_popularity",
-    "path": "file_path filename file location",
+    "path": "file_path filename file",
     "available": "is_available",
     "playlist_id": "pid list_id playlist_uri playlist",
     "playlist_name": "playlist_title",

@@ -1,5 +1,6 @@
 """A table of text cells, held in DuckDB and read a column at a time."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -46,6 +47,13 @@ class Cells:
         used = np.bincount(codes, minlength=len(self.texts)) > 0
         texts = [text for text, keep in zip(self.texts, used.tolist(), strict=True) if keep]
         return Cells(texts, (used.cumsum(dtype=np.int32) - 1)[codes])
+
+    def tidied(self) -> "Cells":
+        """With one spelling for texts that differ only in ways that cannot be seen."""
+        places: dict[str, int] = {}
+        tidy = (unicodedata.normalize("NFC", text).replace("\u00a0", " ") for text in self.texts)
+        codes = self.spread([places.setdefault(text, len(places)) for text in tidy], np.int32)
+        return Cells(list(places), codes)
 
     def last_by(self, groups: Ints, group_count: int) -> "Cells":
         """For each group of rows, the last cell that is not blank."""

@@ -22,13 +22,6 @@ from tunehelm.sources.tables.table import Cells
 _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:[/\\]|spotify:|\\\\")
 
 
-def role_cells(layout: Layout, role: str) -> Cells:
-    """A role's column, which is all blank if the table lacks it."""
-    if not layout.has(role):
-        return Cells.blank(len(layout.table))
-    return layout.table.column(layout.columns[role])
-
-
 @dataclass(frozen=True)
 class TrackCells:
     """The three columns that identify a row's track."""
@@ -39,7 +32,7 @@ class TrackCells:
 
     @classmethod
     def of(cls, layout: Layout) -> "TrackCells":
-        return cls(*(role_cells(layout, role) for role in ("track_id", "title", "artist")))
+        return cls(*(layout.cells(role) for role in ("track_id", "title", "artist")))
 
     @property
     def identified(self) -> Bools:
@@ -88,13 +81,13 @@ class _Groups:
         if isinstance(column, str):
             if not self.layout.has(column):
                 return [""] * self.count
-            column = role_cells(self.layout, column)
+            column = self.layout.cells(column)
         return self.cells(column).at(np.arange(self.count))
 
     def numbers(self, role: str) -> list[Value]:
         if not self.layout.has(role):
             return [None] * self.count
-        cells = self.cells(role_cells(self.layout, role))
+        cells = self.cells(self.layout.cells(role))
         numbers = read_role(self.layout.table, role, self.layout.header(role), cells.texts)
         return cells.spread(as_values(numbers), object).tolist()
 
@@ -160,7 +153,7 @@ def _describes_tracks(groups: _Groups, header: str, cells: Cells) -> bool:
         return False
     # Where no track comes twice, a device or an address would pass the test above.
     if layout.is_history and not name.startswith("track"):
-        listeners = role_cells(layout, "listener").take(groups.rows)
+        listeners = layout.cells("listener").take(groups.rows)
         repeats = groups.count < len(groups.of_row)
         return repeats and cells.varies_within(listeners.codes, len(listeners.texts))
     return True

@@ -6,24 +6,28 @@ NaN for a text that it cannot read.
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
+from datetime import date, timedelta
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats
 from tunehelm.errors import InputError
 
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n", "-", "?"}
 _YES = {"true", "t", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "verdadero", "ja", "oui"}
 _NO = {"false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "nein", "non"}
 
 _POINT = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?")
-_GROUPING = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3}(?!\d))")
+_GROUPING = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _CLOCK = re.compile(r"(?:0 days )?(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d+)?)")
 _SPELT_OUT = re.compile(
-    r"(?:pt)?(?:([\d.]+) ?h\w*)? ?(?:([\d.]+) ?m(?:ins?|inutes?)?)? ?(?:([\d.]+) ?s\w*)?", re.I
+    r"(?:pt)?(?:([\d.]+) ?h[a-z]*)? ?(?:([\d.]+) ?m(?:ins?|inutes?)?)? ?(?:([\d.]+) ?s[a-z]*)?",
+    re.I,
 )
 _UNITS = {"ms": 1, "milliseconds": 1, "min": 60_000, "minutes": 60_000}
 _UNITS |= dict.fromkeys(("s", "sec", "secs", "seconds"), 1000)
@@ -41,9 +45,7 @@ def is_missing(text: str) -> bool:
 
 def numbers(texts: Sequence[str], *, whole: bool = False, decimal_comma: bool = False) -> Floats:
     """`whole` and `decimal_comma` settle what 1,234 and 1.234 mean where the column does not."""
-    texts = [
-        text if text.isdigit() else _GROUPING.sub("", text).replace("−", "-") for text in texts
-    ]
+    texts = [_bare(text) for text in texts]
     comma = _has_decimal_comma(texts, whole, decimal_comma)
     form, grouping = (_COMMA, ".") if comma else (_POINT, ",")
     plain = (text.replace(grouping, "") if form.fullmatch(text) else "" for text in texts)
@@ -56,9 +58,8 @@ def flags(texts: Sequence[str]) -> Floats:
 
 
 def years(texts: Sequence[str]) -> Floats:
-    """From years, or from dates whose year has four digits."""
-    found = (_YEAR.search(re.sub(r"^(\d)[,. '](\d{3})$", r"\1\2", text)) for text in texts)
-    return np.array([int(year[1]) if year else math.nan for year in found], np.float64)
+    """From years, dates whose year has four digits, or a spreadsheet's day numbers."""
+    return np.array([_year(_bare(text)) for text in texts], np.float64)
 
 
 def milliseconds(texts: Sequence[str], column: str, *, decimal_comma: bool) -> Floats:
@@ -73,6 +74,20 @@ def milliseconds(texts: Sequence[str], column: str, *, decimal_comma: bool) -> F
     for at in np.flatnonzero(~read).tolist():
         values[at] = _written_seconds(texts[at]) * 1000
     return np.where(values >= 0, values.round(), np.nan)
+
+
+def _bare(text: str) -> str:
+    """The number without spaces between its thousands."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    return text if text.isdigit() else _GROUPING.sub("", text)
+
+
+def _year(text: str) -> float:
+    if re.fullmatch(r"[1-6]\d{4}", text):
+        return (_SPREADSHEET_EPOCH + timedelta(int(text))).year
+    year = _YEAR.search(re.sub(r"^(\d)[,.](\d{3})$", r"\1\2", text))
+    return int(year[1]) if year else math.nan
 
 
 def _has_decimal_comma(texts: Sequence[str], whole: bool, likely: bool) -> bool:
