@@ -31,6 +31,23 @@ def best(scores: Floats, count: int) -> Ints:
     return np.argpartition(scores, -count)[-count:]
 
 
+def project(vectors: Floats, rows: Ints, direction: Floats) -> Floats:
+    """`vectors[rows] @ direction`, without copying the rows when they are a large part."""
+    if 4 * len(rows) < len(vectors):
+        return vectors.take(rows, axis=0) @ direction
+    return (vectors @ direction).take(rows)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted = logits - logits.max(-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
+
+
 @dataclass(frozen=True)
 class Ragged:
     """Rows of integers of any length. Row `i` is `values[offsets[i]:offsets[i + 1]]`."""

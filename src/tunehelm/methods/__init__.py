@@ -7,7 +7,7 @@ from tunehelm.mixing.method import Method
 
 # Named by path, so that a request imports only the method that it uses.
 METHODS = {
-    "default": "sequential_rules:Markov",
+    "default": "default:Default",
     "knn": "knn:SessionKnn",
     "rules": "sequential_rules:SequentialRules",
     "markov": "sequential_rules:Markov",

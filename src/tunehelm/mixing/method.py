@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.model.scales import Scales
 from tunehelm.progress import Progress, silent
 
 Outcome = Literal["finish", "skip", "like", "dislike"]
@@ -58,6 +60,11 @@ class Method(ABC):
         """The value of every setting in this fit."""
         return {name: values[0] for name, values in cls.settings.items()} | fitting.settings
 
+    @cached_property
+    def scales(self) -> Scales:
+        """What the sliders act on. It lives here in order to be saved with the model."""
+        return Scales.of(self.data)
+
     def start(self, context: Context) -> Any:
         return context
 
@@ -74,6 +81,10 @@ class Method(ABC):
     def reason(self, state: Any, track: int) -> str | None:
         """A few true words on what raised this track's score, if the method can tell."""
         return None
+
+    def notes(self) -> list[str]:
+        """What every result of this method should say."""
+        return []
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
         """This method for a library that has changed since the fit. Rows may have moved.

@@ -1,18 +1,21 @@
-"""Answer a request, one step of a method at a time."""
+"""Answer a request with a fitted method."""
 
 import time
 
 import numpy as np
 
-from tunehelm.catalog.arrays import best
+from tunehelm.catalog.arrays import best, log_softmax
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.picks import describe
 from tunehelm.mixing.presets import with_preset
 from tunehelm.mixing.request import Mix, MixRequest, NextRequest
 from tunehelm.mixing.rules import Rules
 from tunehelm.mixing.seeds import find_listener, resolve_seeds
+from tunehelm.mixing.steering import sliders_of
+from tunehelm.mixing.walk import Walk
 
-TEMPERATURE = 0.4
+# Further down a ranking, a reason would cost more time than the ranking itself.
+EXPLAINED = 20
 
 
 def make_mix(method: Method, request: MixRequest) -> Mix:
@@ -20,18 +23,12 @@ def make_mix(method: Method, request: MixRequest) -> Mix:
     rng = np.random.default_rng(request.seed)
     now = request.now.timestamp() if request.now else time.time()
     listener = find_listener(data, request.listener)
+    sliders, idle_notes = sliders_of(request.steer, data, method.scales, listener)
     seeds = resolve_seeds(data, request.seeds, listener, rng)
     rules = Rules(data, request, seeds.played, listener, now)
-    state = method.start(Context(seeds.history, listener, now))
-    picks = []
-    while len(allowed := rules.allowed(rules.eligible)):
-        taste = method.scores(state, allowed)
-        place = np.argmax(taste / TEMPERATURE + rng.gumbel(size=len(allowed)))
-        track = int(allowed[place])
-        picks.append(describe(data.catalog, track, taste[place], method.reason(state, track) or ""))
-        rules.record(track)
-        state = method.advance(state, track)
-    return Mix(tracks=picks, notes=seeds.notes + rules.notes())
+    walk = Walk(method, Context(seeds.history, listener, now), seeds, rules, sliders, rng)
+    picks = [describe(data.catalog, *step) for step in walk]
+    return Mix(tracks=picks, notes=seeds.notes + idle_notes + rules.notes() + method.notes())
 
 
 def rank_next(method: Method, request: NextRequest) -> Mix:
@@ -40,10 +37,11 @@ def rank_next(method: Method, request: NextRequest) -> Mix:
     seeds = resolve_seeds(data, request.seeds, listener, np.random.default_rng(0))
     state = method.start(Context(seeds.history, listener))
     known = data.catalog.known
-    taste = method.scores(state, known)
+    taste = log_softmax(method.scores(state, known))
     top = best(taste, request.top)
-    picks = [
-        describe(data.catalog, int(known[place]), taste[place], "")
-        for place in top[np.argsort(-taste[top], kind="stable")]
-    ]
-    return Mix(tracks=picks, notes=seeds.notes)
+    picks = []
+    for rank, place in enumerate(top[np.argsort(-taste[top], kind="stable")]):
+        track = int(known[place])
+        reason = method.reason(state, track) if rank < EXPLAINED else None
+        picks.append(describe(data.catalog, track, taste[place], reason or ""))
+    return Mix(tracks=picks, notes=seeds.notes + method.notes())

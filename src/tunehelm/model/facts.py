@@ -8,6 +8,8 @@ from tunehelm.model.rewards import sound_features, standardised, unit_length
 
 GENRE_AXES = 32
 COMMON_GENRES = 2000
+# Columns of `attribute_facts`.
+SOUND, YEAR, POPULARITY = slice(0, 8), 8, 9
 
 
 def attribute_facts(catalog: Catalog) -> Floats:

@@ -4,12 +4,13 @@ Each function takes the array namespace `xp`, so that JAX trains what NumPy serv
 any leading batch dimensions.
 """
 
+from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats
+from tunehelm.catalog.arrays import Floats, Ints, project
 
 Array = Any
 Weights = dict[str, Array]
@@ -25,8 +26,10 @@ class Memory(NamedTuple):
 
 
 def initial_weights(rng: np.random.Generator, width: int, graph_width: int, out: int) -> Weights:
+    """A `graph_width` of 0 leaves the GRU alone."""
+
     def layer(inputs: int, outputs: int, gain: float = 1) -> Floats:
-        return rng.normal(0, gain / np.sqrt(inputs), (inputs, outputs)).astype(np.float32)
+        return rng.normal(0, gain / np.sqrt(max(inputs, 1)), (inputs, outputs)).astype(np.float32)
 
     return {
         "gates": layer(width, 3 * width),
@@ -62,7 +65,7 @@ def remember(
     count = xp.minimum(memory.count + 1, MEAN_WINDOW)
     return Memory(
         memory.hidden + update * (proposal - memory.hidden),
-        memory.mean + (graph - memory.mean) / count,
+        memory.mean + (graph[..., : memory.mean.shape[-1]] - memory.mean) / count,
         count,
     )
 
@@ -80,3 +83,31 @@ def state_vector(xp: ModuleType, weights: Weights, memory: Memory) -> Array:
 def query(weights: Weights, state: Array) -> Array:
     """The vector whose dot product with a track's vector is that track's logit."""
     return state @ weights["query"] + weights["query_bias"]
+
+
+def track_query(xp: ModuleType, weights: Weights, memory: Memory, kept: Array = 1) -> Array:
+    """The query for learned track vectors, whose last number is the track's bias.
+
+    kept: a dropout mask.
+    """
+    vector = query(weights, state_vector(xp, weights, memory)) * kept
+    return xp.concatenate([vector[..., :-1], xp.ones_like(vector[..., -1:])], -1)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A fitted network. A track's one vector feeds the GRU and the mean, and is also scored."""
+
+    weights: dict[str, Floats]
+    vectors: Floats
+
+    def after(self, tracks: Ints, memory: Memory | None = None) -> Memory:
+        """The memory once these tracks have been heard too."""
+        memory = memory or empty_memory(self.weights)
+        vectors = self.vectors[tracks[-2 * MEAN_WINDOW :]]
+        for gates, vector in zip(gate_inputs(self.weights, vectors), vectors, strict=True):
+            memory = remember(np, self.weights, memory, gates, vector)
+        return memory
+
+    def logits(self, memory: Memory, tracks: Ints) -> Floats:
+        return project(self.vectors, tracks, track_query(np, self.weights, memory))

@@ -1,0 +1,106 @@
+"""Why taste favours a track: the source that gave it the most, as a fact that can be checked."""
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Ints
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.model.ballots import RECENT, RULE_WEIGHTS
+from tunehelm.model.facts import SOUND, YEAR
+from tunehelm.model.rewards import unit_length
+from tunehelm.model.taste import Moment
+
+OFTEN = 3
+# Fewer than one random pair of tracks in twenty is this close.
+SIMILAR_SOUND = 0.6
+
+
+def taste_reason(moment: Moment, track: int) -> str | None:
+    shares = moment.taste.shares
+    support = {
+        name: shares[name] * votes.weights[votes.tracks == track].sum()
+        for name, votes in moment.ballots.votes.items()
+    }
+    source = max(support, key=support.__getitem__)
+    if len(moment.history) and _times_following(moment, track) >= OFTEN:
+        return f"often follows {_name(moment.taste.data, moment.history[-1])}"
+    return _BY_SOURCE[source](moment, track) if support[source] else _by_likeness(moment, track)
+
+
+def _times_following(moment: Moment, track: int) -> int:
+    counts, entries = moment.taste.counts, moment.taste.data.sequences.tracks.values
+    next_tracks = counts.around(entries, counts.places[moment.history[-1]], np.array([1]))
+    return int(np.count_nonzero(next_tracks == track))
+
+
+def _by_rules(moment: Moment, track: int) -> str:
+    followers, voters = moment.taste.counts.followers, moment.ballots.latest_first
+    voter = next(v for v in voters[: len(RULE_WEIGHTS)] if track in followers.rows[v])
+    return f"has been played soon after {_name(moment.taste.data, voter)}"
+
+
+def _by_lists(moment: Moment, track: int) -> str:
+    members, ballots = moment.taste.counts.neighbours.members, moment.ballots
+    votes = np.flatnonzero(ballots.votes["lists"].tracks == track)
+    if len(votes) > 1:
+        return f"in {len(votes)} lists like this one"
+    ends = (members.offsets[ballots.nearest + 1] - members.offsets[ballots.nearest]).cumsum()
+    held = members[ballots.nearest[np.searchsorted(ends, votes[0], "right")]]
+    shared = ballots.latest_first[(ballots.latest_first[:, None] == held).any(1).argmax()]
+    return f"in a list with {_name(moment.taste.data, shared)}"
+
+
+def _by_artist(moment: Moment, track: int) -> str:
+    artists = moment.taste.data.catalog.artists
+    heard = artists.first[moment.ballots.latest_first[:RECENT]]
+    return f"more by {artists.names[next(a for a in artists.of_track[track] if a in heard)]}"
+
+
+def _by_listener(moment: Moment, track: int) -> str:
+    heard = moment.taste.data.heard
+    place = np.searchsorted(heard.tracks[moment.listener], track)
+    return times_played(heard.plays[heard.tracks.span(moment.listener)][place])
+
+
+def times_played(plays: float) -> str:
+    times = {0: "have not played it", 1: "played it once", 2: "played it twice"}
+    return f"you {times.get(round(plays), f'played it {plays:,.0f} times')}"
+
+
+def _by_likeness(moment: Moment, track: int) -> str | None:
+    """With no count behind it, a track was raised by its vector: say what that shares."""
+    recent, likeness = moment.ballots.latest_first[:RECENT], moment.taste.likeness
+    if not len(recent):
+        return None
+    data = moment.taste.data
+    if (genre := _shared_genre(data, recent, track)) is not None:
+        return f"also {data.catalog.genres.names[genre]}"
+    sounds = unit_length(likeness.attributes[np.append(recent, track), SOUND])
+    cosines = sounds[:-1] @ sounds[-1]
+    if cosines.max() > SIMILAR_SOUND:
+        return f"sounds like {_name(data, recent[cosines.argmax()])}"
+    years = data.catalog.number("year")
+    if likeness.attributes[track, YEAR] and (years[recent] == years[track]).any():
+        return f"also from {years[track]:.0f}"
+    return None
+
+
+def _shared_genre(data: Dataset, recent: Ints, track: int) -> int | None:
+    """The track's genre that the history has most in excess of the catalogue."""
+    genres = data.catalog.genres
+    own, heard = genres.of_track[track], genres.of_track.take(recent).values
+    in_history = np.bincount(heard, minlength=len(genres))[own] / len(recent)
+    overall = (genres.tracks.offsets[own + 1] - genres.tracks.offsets[own]) / len(data.catalog)
+    return int(own[(in_history * -np.log(overall)).argmax()]) if in_history.any() else None
+
+
+def _name(data: Dataset, track: int) -> str:
+    return data.catalog.titles[track] or data.catalog.ids[track]
+
+
+_BY_SOURCE = {
+    "lists": _by_lists,
+    "rules": _by_rules,
+    "artist": _by_artist,
+    "repeat": lambda moment, track: "played earlier in this list",
+    "listener": _by_listener,
+}

@@ -1,0 +1,43 @@
+"""How alike tracks are before anyone has played them: by the graph, by sound and by era."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Floats
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.model.facts import POPULARITY, attribute_facts, genre_facts
+from tunehelm.model.rewards import sound_directions, unit_length
+
+# Tracks that are this far apart count as of opposite eras.
+ERA_YEARS = 60
+
+
+@dataclass(frozen=True)
+class Likeness:
+    graph: Floats  # TransE vectors
+    vectors: Floats  # unit rows that join the graph, genres, sound and era
+    attributes: Floats  # `attribute_facts`
+    prior: Floats  # each track's logit where nothing else is known
+
+    @classmethod
+    def of(cls, data: Dataset, graph: Floats) -> Self:
+        catalog = data.catalog
+        years = catalog.number("year")
+        angles = np.pi / ERA_YEARS * years
+        era = np.nan_to_num(np.stack([np.cos(angles), np.sin(angles)], 1)).astype(np.float32)
+        parts = unit_length(graph), genre_facts(catalog.genres), sound_directions(catalog), era
+        weighted = [part * weight for part, weight in zip(parts, (0.7, 1, 0.8, 0.6), strict=True)]
+        vectors = unit_length(np.hstack(weighted))
+        attributes = attribute_facts(catalog)
+        used = np.ascontiguousarray(vectors[:, vectors.any(0)])
+        return cls(graph, used, attributes, _prior(data, attributes))
+
+    def with_prior_of(self, data: Dataset) -> Self:
+        """For other plays of the same catalogue."""
+        return replace(self, prior=_prior(data, self.attributes))
+
+
+def _prior(data: Dataset, attributes: Floats) -> Floats:
+    return 0.5 * np.log1p(data.occurrences) + 0.3 * attributes[:, POPULARITY]

@@ -1,0 +1,33 @@
+"""Carry learned vectors over to a catalogue that has changed since they were fitted."""
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Bools, Floats, Ints
+from tunehelm.catalog.tracks import Catalog, Labels
+
+
+def carried_over(vectors: Floats, old_rows: Ints, catalog: Catalog) -> Floats:
+    """A vector for each track of `catalog`, given its row in `vectors` or -1 if it is new.
+
+    A new track takes the mean of its artists' known tracks, else of its genres', else of all.
+    """
+    known = old_rows >= 0
+    carried = np.where(known[:, None], vectors[old_rows], vectors.mean(0))
+    for labels in catalog.genres, catalog.artists:
+        tracks, means = _means_by_label(carried, known, labels)
+        carried[tracks] = means
+    return carried
+
+
+def _means_by_label(vectors: Floats, known: Bools, labels: Labels) -> tuple[Ints, Floats]:
+    """The new tracks that share a label with known ones, and the mean of those labels' means."""
+    from scipy import sparse  # a quarter of a second that a query should not pay
+
+    held, new = labels.of_track, np.flatnonzero(~known)
+    ones = np.ones(len(held.values), np.float32)
+    matrix = sparse.csr_array((ones, held.values, held.offsets), (len(held), len(labels)))
+    sizes = matrix.T @ known.astype(np.float32)
+    label_means = matrix.T @ (vectors * known[:, None]) / np.maximum(sizes, 1)[:, None]
+    shared = matrix[new] @ (sizes > 0).astype(np.float32)
+    new, shared = new[shared > 0], shared[shared > 0]
+    return new, matrix[new] @ label_means / shared[:, None]

@@ -1,0 +1,116 @@
+"""Taste: the probability of the next track, in two stages.
+
+The first stage mixes several simple distributions over all tracks. The ranker then shares out
+again the probability of the best few hundred, so every other track keeps a score that steering
+can raise.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Floats, Ints, best, project, softmax
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.model.ballots import RECENT, RECENT_WEIGHTS, Ballots
+from tunehelm.model.counts import Counts
+from tunehelm.model.evidence import gather
+from tunehelm.model.likeness import Likeness
+from tunehelm.model.policy import Memory, Policy
+from tunehelm.model.ranker import correction
+from tunehelm.model.rewards import unit_length
+from tunehelm.model.tally import Tally
+
+CANDIDATES = 300
+# The logit that a track gains by being exactly like the history rather than unrelated to it.
+LIKENESS_SHARPNESS = 10
+LEAST_PROBABILITY = 1e-30
+# Each source's share of the first stage, where there is too little data to fit them.
+PRIOR_SHARES = {
+    "policy": 0.0,
+    "likeness": 0.45,
+    "lists": 0.2,
+    "rules": 0.2,
+    "artist": 0.08,
+    "repeat": 0.01,
+    "listener": 0.06,
+}
+
+
+@dataclass(frozen=True)
+class Taste:
+    data: Dataset
+    counts: Counts
+    likeness: Likeness
+    shares: dict[str, float]
+    policy: Policy | None = None
+    ranker: dict[str, Floats] | None = None
+
+    def after(self, history: Ints, listener: int) -> "Moment":
+        return Moment(self, history[:0], listener, None).then(history)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Taste after one history."""
+
+    taste: Taste
+    history: Ints
+    listener: int
+    memory: Memory | None
+
+    def then(self, tracks: Ints) -> "Moment":
+        policy = self.taste.policy
+        memory = policy.after(tracks, self.memory) if policy else None
+        return Moment(self.taste, np.append(self.history, tracks), self.listener, memory)
+
+    @cached_property
+    def ballots(self) -> Ballots:
+        return Ballots.cast(self.taste.data, self.taste.counts, self.history, self.listener)
+
+    def log_probabilities(self, tracks: Ints) -> Floats:
+        """Over `tracks`, which are distinct."""
+        spread = self.spread(tracks)
+        first = self.first_stage(spread, Tally(tracks, len(self.taste.data.catalog)))
+        scores = np.log(first)
+        if self.taste.ranker is not None and len(self.history):
+            top = best(first, CANDIDATES)
+            evidence = self.evidence(tracks[top], first[top], spread["policy"][top])
+            ranked = scores[top] + correction(np, self.taste.ranker, evidence)
+            ranked -= ranked.max()
+            scores[top] = ranked + np.log(first[top].sum() / np.exp(ranked).sum())
+        return scores
+
+    def spread(self, tracks: Ints) -> dict[str, Floats]:
+        """The sources that give every track some probability."""
+        taste, likeness = self.taste, self.taste.likeness
+        sources = {}
+        if taste.policy and self.memory and len(self.history):
+            sources["policy"] = softmax(taste.policy.logits(self.memory, tracks))
+        if taste.shares["likeness"] or not sources:
+            recent = self.ballots.latest_first[:RECENT]
+            mean = unit_length(RECENT_WEIGHTS[: len(recent)] @ likeness.vectors[recent])
+            logits = project(likeness.vectors, tracks, LIKENESS_SHARPNESS * mean)
+            sources["likeness"] = softmax(logits + likeness.prior.take(tracks))
+        return sources
+
+    def first_stage(self, spread: dict[str, Floats], tally: Tally) -> Floats:
+        shares = self.taste.shares if len(self.history) else PRIOR_SHARES
+        votes = self.ballots.votes
+        total = tally.total(
+            np.concatenate([vote.tracks for vote in votes.values()]),
+            np.concatenate([vote.weights * shares[name] for name, vote in votes.items()]),
+        )
+        for name, probabilities in spread.items():
+            total += shares[name] * probabilities
+        return total / total.sum() + LEAST_PROBABILITY
+
+    def evidence(self, tracks: Ints, first_stage: Floats, policy: Floats) -> Floats:
+        """The ranker's inputs, as (tracks, inputs). The first is the first stage's score."""
+        taste = self.taste
+        named = gather(taste.data, taste.counts, taste.likeness, self.ballots, tracks)
+        columns = [np.log(first_stage), np.log(policy + LEAST_PROBABILITY), *named.values()]
+        evidence = np.empty((len(columns), len(tracks)), np.float32)
+        for row, column in enumerate(columns):
+            evidence[row] = column
+        return evidence.T
