@@ -87,7 +87,7 @@ class Table:
         if not 0 < len(headers) <= MAX_COLUMNS:
             raise InputError(f"It has {len(headers)} columns. A table has 1 to {MAX_COLUMNS}.")
         self.headers = [header.strip(_SPACES) for header in headers]
-        texts = (f"trim(coalesce({cell}, ''), '{_SPACES}') AS c{n}" for n, cell in enumerate(cells))
+        texts = (f"{_trimmed(cell)} AS c{column}" for column, cell in enumerate(cells))
         filled = ", ".join(f"c{column}" for column in range(len(headers)))
         self.database.execute(
             f"CREATE OR REPLACE TABLE cells AS FROM (SELECT {', '.join(texts)} FROM {source}) "
@@ -128,6 +128,11 @@ def empty_table() -> Iterator[Table]:
             except duckdb.Error as error:
                 cause = str(error).splitlines()[0]
                 raise InputError(f"It cannot be read ({cause}). Export it again.") from error
+
+
+def _trimmed(cell: str) -> str:
+    # Twice as fast as trim() with these characters.
+    return f"regexp_replace(coalesce({cell}, ''), '^[{_SPACES}]+|[{_SPACES}]+$', '', 'g')"
 
 
 def literal(text: str) -> str:

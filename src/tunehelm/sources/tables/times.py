@@ -10,7 +10,9 @@ _LATEST = 7_258_118_400  # the year 2200
 # Spreadsheets count days from 1899-12-30. These are 1970 and 2100.
 _FIRST_SERIAL, _LAST_SERIAL = 25_569, 73_051
 
-_CLOCKS = ["", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S.%f", " %H:%M:%S %z"]
+_CLOCKS = ["", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S.%f"]
+# Read apart from the rest: with %z, DuckDB carries one row's offset over to the next.
+_OFFSET = r"(:\d\d(?:\.\d+)?) ?([-+])(\d\d):?(\d\d)$"
 # %Y would read "24" as a year of the first century, so the form with %y comes first.
 _IN_WORDS = ["%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
 _YEAR_FIRST = ["%Y %m %d"]
@@ -18,6 +20,7 @@ _DAY_FIRST = ["%d %m %y", "%d %m %Y"]
 _MONTH_FIRST = ["%m %d %y", "%m %d %Y"]
 # Each turns spellings into words with single spaces between them, as the forms above expect.
 _TIDYING = [
+    (_OFFSET, r"\1"),
     (r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?", ""),
     (r"(\d)(st|nd|rd|th)\b", r"\1"),
     (r"^\s*(\w+)[-/.] ?(\w+)[-/.] ?(\d+)T?", r"\1 \2 \3 "),
@@ -73,7 +76,10 @@ def _spelt_out(table: Table, cell: str) -> Floats:
     plain = np.fmax(plain, _parsed(table, _YEAR_FIRST, r"^\d{4} "))
     day_first = _parsed(table, _DAY_FIRST, r"^\d\d? \d")
     month_first = _parsed(table, _MONTH_FIRST, r"^\d\d? \d")
-    return np.fmax(plain, _day_or_month_first(table, day_first, month_first))
+    sign, hours, minutes = (f"regexp_extract(written, '{_OFFSET}', {part})" for part in (2, 3, 4))
+    offset = f"({sign} || '0' || {hours})::INT * 3600 + ({sign} || '0' || {minutes})::INT * 60"
+    offsets = table.array(f"SELECT {offset} FROM dates ORDER BY rowid")
+    return np.fmax(plain, _day_or_month_first(table, day_first, month_first)) - offsets
 
 
 def _day_or_month_first(table: Table, day_first: Floats, month_first: Floats) -> Floats:
