@@ -58,7 +58,7 @@ class Runner:
             "train_seconds": None if fitted else np.mean(train_seconds),
             "query_ms": 1000 * np.mean(query_seconds),
         }
-        return Run(measures, about)
+        return Run(measures, about, [f"{entrant.name}: {note}" for note in method.notes()])
 
     def _stage(self, entrant: Entrant, stage: str) -> Callable[[float], None]:
         return lambda done: self._progress(f"{entrant.name}: {stage}", done)

@@ -8,6 +8,11 @@ from tunehelm.mixing.method import Method
 # Named by path, so that a request imports only the method that it uses.
 METHODS = {
     "default": "default:Default",
+    "phrr": "phrr:Phrr",
+    "phrr-s": "phrr:PhrrSongsOnly",
+    "dj-mc": "dj_mc:DjMc",
+    "prcm": "prcm:Prcm",
+    "wmf": "wmf:Wmf",
     "knn": "knn:SessionKnn",
     "rules": "sequential_rules:SequentialRules",
     "markov": "sequential_rules:Markov",

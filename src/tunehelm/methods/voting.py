@@ -22,8 +22,7 @@ class Voting(Method):
     decay: float  # a track's weight, over that of the track after it
 
     def __post_init__(self) -> None:
-        if not 0 <= self.decay <= 1:
-            raise InputError(f"The setting decay runs from 0 to 1, and {self.decay} is outside.")
+        check_range("decay", self.decay, 0, 1)
 
     @abstractmethod
     def votes(self, voters: Ints, weights: Floats) -> Floats:
@@ -44,6 +43,13 @@ class Voting(Method):
     def called(self, track: int) -> str:
         catalog = self.data.catalog
         return catalog.titles[track] or catalog.ids[track]
+
+
+def check_range(setting: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise InputError(
+            f"The setting {setting} runs from {least:g} to {most:g}, and {value} is outside."
+        )
 
 
 def popularity_prior(data: Dataset) -> Floats:
