@@ -22,6 +22,7 @@ from tunehelm.store import Store
 
 def simulate(folder: Path, tracks: int, listens: int) -> list[Path]:
     """Tables of meaningless tracks, and of listens by one listener for each 2,000."""
+    duckdb.sql("SET enable_progress_bar = false")
     sound = ", ".join(f"hash(i, '{name}') % 1000 / 1000 AS {name}" for name in ACOUSTIC_COLUMNS)
     duckdb.sql(
         f"""SELECT 't' || i AS track_id, 'Song ' || i AS title, 'Artist ' || i // 20 AS artist,
