@@ -106,6 +106,10 @@ class Catalog:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def called(self, track: int) -> str:
+        """A track's title, or else its id."""
+        return self.titles[track] or self.ids[track]
+
     def number(self, column: str) -> Floats:
         """A numeric column, which is all NaN if no track has it."""
         if column in self.numbers:

@@ -8,10 +8,15 @@ from tunehelm.mixing.method import Method
 # Named by path, so that a request imports only the method that it uses.
 METHODS = {
     "default": "default:Default",
+    "kgrl": "kgrl:Kgrl",
     "phrr": "phrr:Phrr",
     "phrr-s": "phrr:PhrrSongsOnly",
     "dj-mc": "dj_mc:DjMc",
     "prcm": "prcm:Prcm",
+    "pgpr": "pgpr:Pgpr",
+    "pgpr-acoustic": "pgpr:PgprAcoustic",
+    "acoustic-walk": "acoustic_walk:AcousticWalk",
+    "gru": "gru:Gru",
     "wmf": "wmf:Wmf",
     "knn": "knn:SessionKnn",
     "rules": "sequential_rules:SequentialRules",

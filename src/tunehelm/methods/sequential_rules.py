@@ -78,12 +78,12 @@ class SequentialRules(Voting):
         rules = (self.followers.row(voter) for voter in voters)
         followed = weights * [counts[tracks == track].sum() for tracks, counts in rules]
         if followed.any():
-            return f"has followed {self.called(voters[followed.argmax()])}"
+            return f"has followed {self.data.catalog.called(voters[followed.argmax()])}"
         lists = self.unordered.lists.take(voters)
         shared = np.isin(lists.values, self.unordered.lists[track])
         together = weights * np.bincount(lists.owners, shared, len(voters))
         if together.any() and track not in voters:
-            return f"listed with {self.called(voters[together.argmax()])}"
+            return f"listed with {self.data.catalog.called(voters[together.argmax()])}"
         return None
 
 

@@ -40,10 +40,6 @@ class Voting(Method):
             return np.log(self.prior[allowed])
         return np.log(votes[allowed] * ((1 - BACKOFF) / total) + BACKOFF * self.prior[allowed])
 
-    def called(self, track: int) -> str:
-        catalog = self.data.catalog
-        return catalog.titles[track] or catalog.ids[track]
-
 
 def check_range(setting: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:

@@ -63,4 +63,5 @@ class Wmf(Voting):
         affinities = weights * (voters != track) * (self.factors[voters] @ self.factors[track])
         if not (affinities > 0).any():
             return None
-        return f"in the same kind of lists as {self.called(voters[affinities.argmax()])}"
+        nearest = voters[affinities.argmax()]
+        return f"in the same kind of lists as {self.data.catalog.called(nearest)}"

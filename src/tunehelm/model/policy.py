@@ -5,6 +5,7 @@ any leading batch dimensions.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -25,19 +26,23 @@ class Memory(NamedTuple):
     count: Array  # (1,): tracks in that mean
 
 
-def initial_weights(rng: np.random.Generator, width: int, graph_width: int, out: int) -> Weights:
-    """A `graph_width` of 0 leaves the GRU alone."""
+def random_layer(rng: np.random.Generator, inputs: int, outputs: int, gain: float = 1) -> Floats:
+    return rng.normal(0, gain / np.sqrt(max(inputs, 1)), (inputs, outputs)).astype(np.float32)
 
-    def layer(inputs: int, outputs: int, gain: float = 1) -> Floats:
-        return rng.normal(0, gain / np.sqrt(max(inputs, 1)), (inputs, outputs)).astype(np.float32)
 
+def initial_weights(
+    rng: np.random.Generator, width: int, graph_width: int, out: int, *, induces: bool = True
+) -> Weights:
+    """A `graph_width` of 0 leaves the GRU alone. Unless it `induces`, `induction` gives zeros."""
+    hidden = 2 * graph_width if induces else 0
+    layer = partial(random_layer, rng)
     return {
         "gates": layer(width, 3 * width),
         "gates_bias": np.zeros(3 * width, np.float32),
         "recurrent": layer(width, 3 * width),
-        "induction_in": layer(graph_width, 2 * graph_width),
-        "induction_bias": np.zeros(2 * graph_width, np.float32),
-        "induction_out": layer(2 * graph_width, graph_width),
+        "induction_in": layer(graph_width, hidden),
+        "induction_bias": np.zeros(hidden, np.float32),
+        "induction_out": layer(hidden, graph_width),
         "query": layer(width + 2 * graph_width, out, 0.5),
         "query_bias": np.zeros(out, np.float32),
     }
@@ -101,13 +106,23 @@ class Policy:
     weights: dict[str, Floats]
     vectors: Floats
 
+    @property
+    def averaged(self) -> Floats:
+        """The vectors that feed the mean."""
+        return self.vectors
+
+    @property
+    def scored(self) -> Floats:
+        return self.vectors
+
     def after(self, tracks: Ints, memory: Memory | None = None) -> Memory:
         """The memory once these tracks have been heard too."""
         memory = memory or empty_memory(self.weights)
-        vectors = self.vectors[tracks[-2 * MEAN_WINDOW :]]
-        for gates, vector in zip(gate_inputs(self.weights, vectors), vectors, strict=True):
+        recent = tracks[-2 * MEAN_WINDOW :]
+        inputs = gate_inputs(self.weights, self.vectors[recent])
+        for gates, vector in zip(inputs, self.averaged[recent], strict=True):
             memory = remember(np, self.weights, memory, gates, vector)
         return memory
 
     def logits(self, memory: Memory, tracks: Ints) -> Floats:
-        return project(self.vectors, tracks, track_query(np, self.weights, memory))
+        return project(self.scored, tracks, track_query(np, self.weights, memory))

@@ -85,15 +85,21 @@ class Scales:
     @classmethod
     def of(cls, data: Dataset) -> Self:
         catalog, offered = data.catalog, data.catalog.offered
-        # Plays stand in for a popularity column that most tracks lack.
-        popularity = catalog.number("popularity")
-        if 2 * np.isfinite(popularity[offered]).sum() < len(offered) and data.occurrences.any():
-            popularity = np.log1p(data.occurrences)
         return cls(
-            Attribute.of(popularity, offered),
+            Attribute.of(popularity_of(data), offered),
             Attribute.of(catalog.number("year"), offered),
             Sound.of(sound_directions(catalog), offered),
         )
+
+
+def plays_stand_in(data: Dataset) -> bool:
+    """Whether plays take the place of a popularity column, since most tracks lack it."""
+    stated = np.isfinite(data.catalog.number("popularity")[data.catalog.offered])
+    return bool(2 * stated.sum() < len(stated) and data.occurrences.any())
+
+
+def popularity_of(data: Dataset) -> Floats:
+    return np.log1p(data.occurrences) if plays_stand_in(data) else data.catalog.number("popularity")
 
 
 def familiarity(data: Dataset, listener: int) -> Attribute:

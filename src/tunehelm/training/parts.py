@@ -24,6 +24,9 @@ class Parts:
     facts: Floats  # (tracks, any): inputs that every track has
     factors: Floats  # (tracks, any): inputs learned from plays, dropped with the track's own part
     table_size: int
+    # Frozen vectors that take the place of the sum, in the mean and in being scored.
+    averaged: Floats | None = None
+    scored: Floats | None = None
 
     @classmethod
     def of(cls, data: Dataset, facts: Floats, factors: Floats) -> Self:
@@ -46,6 +49,11 @@ class Parts:
         """A learned vector for each track, and nothing else."""
         ones, nothing = np.ones((size, 1), np.float32), np.zeros((size, 0), np.float32)
         return cls(np.arange(size, dtype=np.int32)[:, None], ones, ones, nothing, nothing, size)
+
+    def frozen(self, tracks: Ints) -> tuple[Floats | None, Floats | None]:
+        """These tracks' rows of `averaged` and `scored`."""
+        averaged, scored = (v if v is None else v[tracks] for v in (self.averaged, self.scored))
+        return averaged, scored
 
     def inputs(self, tracks: Ints, rng: np.random.Generator | None = None) -> tuple[Floats, Floats]:
         """The parts' weights and the fixed inputs: with dropout if given `rng`, else their mean."""

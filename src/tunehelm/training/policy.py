@@ -16,7 +16,7 @@ from tunehelm.progress import Progress
 from tunehelm.training.descent import ADAM, EarlyStop, adamw, pace
 from tunehelm.training.parts import Parts, track_vectors
 from tunehelm.training.rows import Table, descend, new_table
-from tunehelm.training.streams import Batch, endless
+from tunehelm.training.streams import Batch, endless, sampled_catalogues
 
 WIDTH = 64
 STEPS_PER_BATCH = 16
@@ -41,6 +41,8 @@ class Example(NamedTuple):
     fixed: Floats
     noise: Ints  # (2, steps, streams, width) random bytes, for dropout
     dropout: float
+    averaged: Floats | None
+    scored: Floats | None
 
 
 class Learned(NamedTuple):
@@ -52,7 +54,13 @@ class PolicyTrainer:
     """Holds a policy in training, so that it can be fitted and later fine-tuned."""
 
     def __init__(
-        self, parts: Parts, events: int, rng: np.random.Generator, *, mean_width: int = WIDTH
+        self,
+        parts: Parts,
+        events: int,
+        rng: np.random.Generator,
+        *,
+        mean_width: int = WIDTH,
+        induces: bool = True,
     ) -> None:
         """events: about how many entries it will learn from. mean_width: 0 for a GRU alone."""
         self._rng = rng
@@ -60,7 +68,7 @@ class PolicyTrainer:
         self._streams = 128 if events > 100_000 else 64 if events > 10_000 else 16
         per_batch = self._streams * STEPS_PER_BATCH
         self._batches = int(np.clip(PASSES * events / per_batch, FEWEST_BATCHES, MOST_BATCHES))
-        weights = policy.initial_weights(rng, WIDTH, mean_width, WIDTH)
+        weights = policy.initial_weights(rng, WIDTH, mean_width, WIDTH, induces=induces)
         inputs = parts.facts.shape[1] + parts.factors.shape[1]
         weights["inputs"] = rng.standard_normal((inputs, WIDTH), np.float32) * 0.1
         rows = rng.standard_normal((parts.table_size, WIDTH), np.float32) * 0.03
@@ -85,13 +93,13 @@ class PolicyTrainer:
                 break
         self._learned = stop.best
         progress("Training the policy", 1)
-        return self._policy(parts)
+        return self.policy_of(parts)
 
     def fine_tune(self, parts: Parts, lists: tuple[Ragged, Bools], progress: Progress) -> Policy:
         batches = int(self._batches * FINE_TUNING_SHARE)
         for done in self._train(parts, lists, batches, FINE_TUNING_PACE):
             progress("Fine-tuning on all the data", done / batches)
-        return self._policy(parts)
+        return self.policy_of(parts)
 
     def _train(
         self, parts: Parts, lists: tuple[Ragged, Bools], batches: int, top_pace: float
@@ -110,22 +118,19 @@ class PolicyTrainer:
         self, parts: Parts, lists: tuple[Ragged, Bools], played: Ragged, *, training: bool
     ) -> Iterator[Example]:
         rng, shape = self._rng, (2, STEPS_PER_BATCH, self._streams, WIDTH)
-        chances = np.sqrt(np.bincount(played.values, minlength=len(parts.rows)) + 0.3)
-        draws = min(NEGATIVES, 2 * len(chances))
-        expected = chances * (draws / chances.sum())
-        bounds = expected.cumsum()[:-1]
+        samples = sampled_catalogues(played, len(parts.rows), NEGATIVES, rng)
         for batch in endless(*lists, self._streams, STEPS_PER_BATCH, rng):
-            # One draw from each equal slice of the distribution: no hit is missed by chance.
-            negatives = np.searchsorted(bounds, np.arange(draws) + rng.random()).astype(np.int32)
+            negatives, log_expected = next(samples)
             tracks = np.concatenate([batch.tracks.ravel(), negatives])
             yield Example(
                 batch,
                 negatives,
-                np.log(expected[negatives]).astype(np.float32),
+                log_expected,
                 parts.rows[tracks],
                 *parts.inputs(tracks, rng if training else None),
                 np.frombuffer(rng.bytes(int(np.prod(shape))), np.uint8).reshape(shape),
                 DROPOUT * training,
+                *parts.frozen(tracks),
             )
 
     def _loss_on(self, examples: list[Example]) -> float:
@@ -136,7 +141,8 @@ class PolicyTrainer:
             total += float(loss)
         return total
 
-    def _policy(self, parts: Parts) -> Policy:
+    def policy_of(self, parts: Parts) -> Policy:
+        """The policy as it stands."""
         table = np.asarray(self._learned.table.vectors)
         weights = {name: np.array(array) for name, array in self._learned.weights.items()}
         blocks = np.array_split(np.arange(len(parts.rows)), len(parts.rows) // 20_000 + 1)
@@ -145,14 +151,10 @@ class PolicyTrainer:
         return Policy(weights, np.vstack(vectors))
 
 
-def _loss(
-    learned: Array, weights: Weights, memory: Memory, example: Example
-) -> tuple[Array, Memory]:
-    tracks, opens = example.batch
-    vectors = track_vectors(weights, learned, example.part_weights, example.fixed)
-    heard, negatives = vectors[: tracks.size].reshape(*tracks.shape, -1), vectors[tracks.size :]
-    kept = (example.noise >= 256 * example.dropout) / (1 - example.dropout)
-    inputs = heard[:-1] * kept[0]
+def remember_batch(
+    weights: Weights, memory: Memory, inputs: Array, averaged: Array, opens: Array
+) -> tuple[Memory, Memory]:
+    """The memory after the last step, and after every step. Arrays are (steps, streams, ...)."""
 
     def step(memory: Memory, entry: tuple[Array, Array, Array]) -> tuple[Memory, Memory]:
         gates, vector, opening = entry
@@ -160,11 +162,26 @@ def _loss(
         memory = policy.remember(jnp, weights, memory, gates, vector)
         return memory, memory
 
-    entries = policy.gate_inputs(weights, inputs), inputs, opens[:-1]
-    memory, memories = jax.lax.scan(step, memory, entries)
+    return jax.lax.scan(step, memory, (policy.gate_inputs(weights, inputs), averaged, opens))
+
+
+def _loss(
+    learned: Array, weights: Weights, memory: Memory, example: Example
+) -> tuple[Array, Memory]:
+    tracks, opens = example.batch
+    vectors = track_vectors(weights, learned, example.part_weights, example.fixed)
+    scored = vectors if example.scored is None else example.scored
+
+    def heard(rows: Array) -> Array:
+        return rows[: tracks.size].reshape(*tracks.shape, -1)
+
+    kept = (example.noise >= 256 * example.dropout) / (1 - example.dropout)
+    inputs = heard(vectors)[:-1] * kept[0]
+    averaged = inputs if example.averaged is None else heard(example.averaged)[:-1] * kept[0]
+    memory, memories = remember_batch(weights, memory, inputs, averaged, opens[:-1])
     queries = policy.track_query(jnp, weights, memories, kept[1])
-    true = (queries * heard[1:]).sum(-1).ravel()
-    false = queries.reshape(len(true), -1) @ negatives.T - example.log_expected
+    true = (queries * heard(scored)[1:]).sum(-1).ravel()
+    false = queries.reshape(len(true), -1) @ scored[tracks.size :].T - example.log_expected
     false = jnp.where(example.negatives == tracks[1:].reshape(-1, 1), -1e9, false)
     losses = jax.nn.softplus(jax.nn.logsumexp(false, 1) - true)
     return (losses * ~opens[1:].ravel()).sum(), memory

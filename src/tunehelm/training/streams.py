@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Ints, Ragged
+from tunehelm.catalog.arrays import Bools, Floats, Ints, Ragged
 
 
 class Batch(NamedTuple):
@@ -43,3 +43,17 @@ def endless(
 ) -> Iterator[Batch]:
     while True:
         yield from one_pass(shuffled(lists, ordered, rng), streams, steps)
+
+
+def sampled_catalogues(
+    played: Ragged, size: int, most: int, rng: np.random.Generator
+) -> Iterator[tuple[Ints, Floats]]:
+    """Tracks that stand for the whole catalogue, each with the log of its expected draws."""
+    chances = np.sqrt(np.bincount(played.values, minlength=size) + 0.3)
+    draws = min(most, 2 * size)
+    expected = chances * (draws / chances.sum())
+    bounds = expected.cumsum()[:-1]
+    while True:
+        # One draw from each equal slice of the distribution: no hit is missed by chance.
+        tracks = np.searchsorted(bounds, np.arange(draws) + rng.random()).astype(np.int32)
+        yield tracks, np.log(expected[tracks]).astype(np.float32)
