@@ -106,6 +106,14 @@ class Ragged:
         padded = np.append(self.values, -1)
         return np.where(self.lengths > 0, padded[self.offsets[:-1]], -1).astype(np.int32)
 
+    def matrix(self, value_count: int, weights: Floats | None = None) -> Any:
+        """As a SciPy matrix with a weight, or else a 1, for each value."""
+        from scipy import sparse  # a quarter of a second that a query should not pay
+
+        weights = np.ones(len(self.values), np.float32) if weights is None else weights
+        shape = len(self), value_count
+        return sparse.csr_array((weights, self.values, self.offsets), shape, copy=True)
+
     def inverted(self, value_count: int) -> "Ragged":
         """For each value, the rows that hold it."""
         return Ragged.grouped(self.values, self.owners, value_count)

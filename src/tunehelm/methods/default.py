@@ -1,6 +1,7 @@
 """The default engine."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from tunehelm.mixing.reasons import taste_reason
 from tunehelm.model.counts import Counts
 from tunehelm.model.likeness import Likeness
 from tunehelm.model.overlay import carried_over
+from tunehelm.model.scenes import Scenes
 from tunehelm.model.taste import Moment, Taste
 
 
@@ -20,6 +22,10 @@ class Default(Method):
     """The default engine: the policy, counts and likeness, joined by a ranker."""
 
     taste: Taste
+
+    @cached_property
+    def scenes(self) -> Scenes | None:
+        return Scenes.of(self.data, self.taste.counts.neighbours.members)
 
     @classmethod
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:
@@ -35,6 +41,12 @@ class Default(Method):
 
     def scores(self, state: Moment, allowed: Ints) -> Floats:
         return state.log_probabilities(allowed)
+
+    def belonging(self, state: Moment, tracks: Ints) -> Floats | float:
+        if self.scenes is None:
+            return 0.0
+        members = self.taste.counts.neighbours.members
+        return self.scenes.belonging(self.data, members, state.history, tracks)
 
     def reason(self, state: Moment, track: int) -> str | None:
         return taste_reason(state, track)

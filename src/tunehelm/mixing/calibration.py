@@ -1,12 +1,9 @@
 """How hard a slider must pull for its position to mean the same thing in every mix.
 
 Steering in closed form adds `strength * reward` to each track's log-probability. The strength that
-a given effect needs varies a hundredfold with the direction, the library and the seeds, so it is
-solved for at each step, from the probability that taste gives to each level of the attribute.
+a given effect needs varies a thousandfold with the direction, the library and the seeds, so it is
+solved for at each step, from the probability that each level of the attribute has unsteered.
 """
-
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -15,38 +12,25 @@ from tunehelm.model.scales import Scale
 
 # Rewards crowd together near 1, so the top of a scale takes a great strength to reach.
 STRENGTHS = np.append(0, np.geomspace(0.25, 1e6, 45))
-SATURATION = 0.02
 
 
-@dataclass(frozen=True)
-class Response:
-    """What each of `STRENGTHS` would do to one step."""
+def strength_for(goal: float, masses: Floats, scale: Scale) -> float:
+    """The least strength that raises the expected value to `goal`, or comes closest to it.
 
-    means: Floats  # the expected value, negated for a pull downwards, so that it always rises
-    divergences: Floats  # from the unsteered step, in nats
+    masses: each level's unsteered probability.
+    """
+    held = masses > 0
+    logits = np.log(masses[held]) + STRENGTHS[:, None] * scale.rewards[held]
+    # Clipped, because exp is many times slower where it underflows.
+    chances = softmax(np.maximum(logits - logits.max(1, keepdims=True), -50))
+    means = np.maximum.accumulate(chances @ scale.values[held])
+    above = int(np.searchsorted(means, min(goal, means[-1] - 1e-9)))
+    pair = slice(max(above - 1, 0), above + 1)
+    return float(np.interp(goal, means[pair], STRENGTHS[pair]))
 
-    @classmethod
-    def of(cls, odds: Floats, levels: Ints, scale: Scale, sign: float) -> Self:
-        """odds: each track's unsteered probability, up to a constant."""
-        masses = np.bincount(levels, odds, len(scale.values))
-        held = masses > 0
-        base = np.log(masses[held] / masses.sum())
-        chances = softmax(base + sign * STRENGTHS[:, None] * scale.rewards[held])
-        divergences = (chances * (np.log(chances + 1e-300) - base)).sum(1)
-        means = chances @ (sign * scale.values[held])
-        return cls(np.maximum.accumulate(means), np.maximum.accumulate(divergences))
 
-    def reach(self, budget: float, ratio: float) -> float:
-        """The mean at full travel: where the divergence meets its budget or the scale runs out.
-
-        ratio: the slider over taste. Above 1, the budget grows with it.
-        """
-        stretch = max(ratio, 1)
-        top = self.means[-1] - SATURATION / stretch * (self.means[-1] - self.means[0])
-        return min(top, float(np.interp(budget * stretch, self.divergences, self.means)))
-
-    def strength_for(self, mean: float) -> float:
-        """The least strength that gives this mean, or comes closest to it."""
-        above = int(np.searchsorted(self.means, min(mean, self.means[-1] - 1e-9)))
-        pair = slice(max(above - 1, 0), above + 1)
-        return float(np.interp(mean, self.means[pair], STRENGTHS[pair]))
+def top_mean(count: float, sizes: Floats | Ints, scale: Scale) -> float:
+    """The mean value of the `count` highest tracks, where `sizes` has the tracks at each level."""
+    order = np.argsort(-scale.values)
+    taken = np.diff(np.minimum(sizes[order].cumsum(), count), prepend=0)
+    return float(taken @ scale.values[order] / taken.sum())

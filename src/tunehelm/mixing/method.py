@@ -78,6 +78,10 @@ class Method(ABC):
         `allowed` holds distinct track rows in rising order. Every score is finite.
         """
 
+    def belonging(self, state: Any, tracks: Ints) -> Floats | float:
+        """What to add to each track's score throughout a mix that starts from this state."""
+        return 0.0
+
     def reason(self, state: Any, track: int) -> str | None:
         """A few true words on what raised this track's score, if the method can tell."""
         return None

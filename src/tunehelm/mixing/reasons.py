@@ -56,9 +56,7 @@ def _by_artist(moment: Moment, track: int) -> str:
 
 
 def _by_listener(moment: Moment, track: int) -> str:
-    heard = moment.taste.data.heard
-    place = np.searchsorted(heard.tracks[moment.listener], track)
-    return times_played(heard.plays[heard.tracks.span(moment.listener)][place])
+    return times_played(moment.taste.data.times_played(moment.listener, track))
 
 
 def times_played(plays: float) -> str:
@@ -94,7 +92,7 @@ def _shared_genre(data: Dataset, recent: Ints, track: int) -> int | None:
 
 
 def _name(data: Dataset, track: int) -> str:
-    return data.catalog.titles[track] or data.catalog.ids[track]
+    return data.catalog.called(track)
 
 
 _BY_SOURCE = {

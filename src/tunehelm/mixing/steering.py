@@ -9,22 +9,24 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import InputError
-from tunehelm.mixing.calibration import Response
+from tunehelm.mixing.calibration import strength_for, top_mean
 from tunehelm.mixing.reasons import SIMILAR_SOUND, times_played
 from tunehelm.mixing.request import Steer
 from tunehelm.model.scales import UNKNOWN, Attribute, Scale, Scales, Sound, familiarity
 
 # With taste at 0, it still counts for this share of the strongest slider, and so breaks ties.
 LEAST_TASTE = 0.01
+# Full travel leaves at least this many tracks to choose from: at one step, and for each in the mix.
+LEAST_CHOICE = 3
 
 
 @dataclass
 class Slider(ABC):
     ratio: float  # to taste; negative pulls downwards
-    _goal: float | None = field(default=None, init=False)
+    _goal: float = field(default=np.inf, init=False)
 
-    # How far full travel may take one step from taste, as a divergence in nats.
-    budget: ClassVar[float]
+    # Full travel aims at the mean of this share of the tracks: at the top, and at the bottom.
+    shares: ClassVar[tuple[float, float]]
     lacking: ClassVar[str]
     lasting: ClassVar[bool] = True  # whether it favours the same tracks at every step
 
@@ -39,27 +41,49 @@ class Slider(ABC):
     def reason(self, previous: int | None, track: int) -> str | None:
         """What this slider liked about the track, unless that would be saying too much."""
 
-    def pull(self, levels: Ints, taste_odds: Floats, pick_odds: Floats) -> Floats:
-        """What to add to each track's logit. `pick_odds` is taste as sharpened for picking."""
-        sign, travel = np.sign(self.ratio), abs(self.ratio)
-        reach = Response.of(taste_odds, levels, self.scale, sign).reach(self.budget, travel)
-        response = Response.of(pick_odds, levels, self.scale, sign)
-        start = response.means[0]
-        goal = start + min(travel, 1) * (self._limit(reach) - start)
-        return (sign * response.strength_for(goal) * (self.scale.rewards - 0.5)).take(levels)
+    def aim(self, levels: Ints, taste: Floats, length: int) -> None:
+        """Fix where full travel leads. Taste follows steered picks, so a moving goal would run.
 
-    def _limit(self, reach: float) -> float:
-        # Taste follows the steered tracks, so a goal that moved with it would run away.
-        if self._goal is None or not self.lasting:
-            self._goal = reach
-        return min(reach, self._goal)
+        levels, taste: the level and the probability of every track that the mix may hold.
+        """
+        scale, sizes = self._rising, np.bincount(levels, minlength=len(self.scale.values))
+        choice = LEAST_CHOICE * length
+        share_goal = top_mean(max(self._share * self._ranked(sizes), choice), sizes, scale)
+        # Seeds that already lie at that end still move: half of the way that is left.
+        usual = np.bincount(levels, taste, len(sizes)) @ scale.values
+        self._goal = max(share_goal, (usual + top_mean(choice, sizes, scale)) / 2)
+
+    def pull(self, levels: Ints, chances: Floats) -> Floats:
+        """What to add to each track's logit, given each one's unsteered chance."""
+        scale, travel = self._rising, abs(self.ratio)
+        sizes = np.bincount(levels, minlength=len(scale.values))
+        masses = np.bincount(levels, chances, len(sizes))
+        full = min(self._goal, top_mean(LEAST_CHOICE, sizes, scale))
+        if travel <= 1:
+            start = masses @ scale.values
+            goal = start + travel * (full - start)
+        else:
+            goal = full + (1 - 1 / travel) * (top_mean(1, sizes, scale) - full)
+        return (strength_for(goal, masses, scale) * (scale.rewards - 0.5)).take(levels)
+
+    @property
+    def _rising(self) -> Scale:
+        """The scale, turned so that this slider pulls upwards."""
+        return self.scale if self.ratio > 0 else Scale(-self.scale.values, 1 - self.scale.rewards)
+
+    @property
+    def _share(self) -> float:
+        return self.shares[self.ratio < 0]
+
+    def _ranked(self, sizes: Ints) -> int:
+        return int(sizes.sum() - sizes[UNKNOWN])
 
 
 @dataclass
 class Smooth(Slider):
     sound: Sound
 
-    budget = 4.5
+    shares = 0.0095, 0
     lacking = "has acoustic columns, such as energy or tempo"
     lasting = False
 
@@ -71,6 +95,11 @@ class Smooth(Slider):
         if previous is None:
             return np.full(len(tracks), UNKNOWN)
         return self.sound.levels(previous, tracks)
+
+    def aim(self, levels: Ints, taste: Floats, length: int) -> None:
+        # Among all pairs of tracks, since each step has another track to sound like.
+        pairs = np.append(0, np.diff(self.scale.rewards[1:], prepend=0))
+        self._goal = top_mean(self._share, pairs, self.scale)
 
     def reason(self, previous: int | None, track: int) -> str | None:
         close = self.scale.values[self.levels(previous, np.array([track]))[0]] > SIMILAR_SOUND
@@ -97,7 +126,7 @@ class AttributeSlider(Slider):
 
 
 class Popular(AttributeSlider):
-    budget = 4.0
+    shares = 0.024, 0.3
     lacking = "differs in popularity or in plays"
 
     def words(self, track: int) -> str:
@@ -110,7 +139,7 @@ class Popular(AttributeSlider):
 class Recent(AttributeSlider):
     data: Dataset
 
-    budget = 3.0
+    shares = 0.2, 0.15
     lacking = "differs in release year"
 
     def words(self, track: int) -> str:
@@ -122,11 +151,15 @@ class Familiar(AttributeSlider):
     data: Dataset
     listener: int
 
-    budget = 3.0
+    shares = 0.15, 0.15
     lacking = "has been played more than another by this listener"
 
     def words(self, track: int) -> str:
-        return times_played(self.data.plays_by(self.listener)[track])
+        return times_played(self.data.times_played(self.listener, track))
+
+    def _ranked(self, sizes: Ints) -> int:
+        # The tracks that they have played, which may be few beside the whole library.
+        return int(sizes[self.scale.values > 0].sum())
 
 
 def sliders_of(

@@ -13,6 +13,8 @@ from tunehelm.mixing.steering import Slider
 
 # Picks are drawn from taste raised to 1 / TEMPERATURE: varied, but seldom from its long tail.
 TEMPERATURE = 0.4
+# A log-probability that is still above zero as a probability, once it has been sharpened.
+LEAST_TASTE = -250
 # The weight of taste as it stood after the seeds, which keeps a long mix near them.
 ANCHOR = 0.5
 # After the first step only the best tracks are scored, so a step costs the same in any library.
@@ -44,7 +46,8 @@ class Walk:
         self._previous = int(seeds.played[-1]) if len(seeds.played) else None
         self._has_history = len(context.history) > 0
         self._pool = rules.eligible
-        self._anchor: Floats | None = None
+        self._settled = False
+        self._anchor = np.zeros(len(method.data.catalog), np.float32)
         self._themes = seeds.themes
         self._theme_of = np.full(len(method.data.catalog) if seeds.themes else 0, -1)
         for number, theme in enumerate(seeds.themes):
@@ -59,36 +62,42 @@ class Walk:
             yield step
 
     def _choose(self, allowed: Ints) -> Step:
-        if self._anchor is None and self._has_history:
-            # Spacing holds some tracks back only for now, so they too are scored for later.
-            eligible = self._rules.eligible
-            opening = self._scores(eligible)
-            self._anchor = np.zeros(len(self._method.data.catalog), np.float32)
-            self._anchor[eligible] = opening
-            taste = self._anchor[allowed]
-            self._narrow(eligible, opening)
-        else:
-            taste = self._scores(allowed)
-            if self._anchor is not None:
-                taste = ANCHOR * self._anchor.take(allowed) + (1 - ANCHOR) * taste
-        taste = log_softmax(taste.astype(np.float64))
+        taste = self._taste(allowed) if self._settled else self._open(allowed)
         logits, pulls = self._steer(allowed, taste)
         place = int(np.argmax(sum(pulls, logits) + self._rng.gumbel(size=len(allowed))))
-        odds = np.exp(logits)
-        lifts = [pull[place] - odds @ pull for pull in pulls]
+        lifts = [pull[place] - np.exp(logits) @ pull for pull in pulls]
         track = int(allowed[place])
         return Step(track, float(taste[place]), self._reason(track, lifts))
 
-    def _scores(self, tracks: Ints) -> Floats:
-        return self._method.scores(self._state, tracks)
+    def _taste(self, tracks: Ints) -> Floats:
+        latest = self._method.scores(self._state, tracks)
+        return log_softmax(self._anchor.take(tracks) + (1 - ANCHOR) * latest.astype(np.float64))
+
+    def _open(self, allowed: Ints) -> Floats:
+        """Look once at every eligible track: set the anchor, the sliders' goals and the pool.
+
+        A mix with no seeds does so again after its first track, which then serves as the seed.
+        """
+        tracks, method, length = self._rules.eligible, self._method, self._rules.tracks_wanted
+        taste = method.scores(self._state, tracks)
+        self._settled = self._has_history
+        if self._settled:
+            anchor = ANCHOR * taste + method.belonging(self._state, tracks)
+            self._anchor[tracks], taste = anchor, anchor + (1 - ANCHOR) * taste
+        taste = log_softmax(taste.astype(np.float64))
+        for slider in self._sliders:
+            slider.aim(slider.levels(self._previous, tracks), np.exp(taste), length)
+        if self._settled and len(tracks) > (size := max(POOL, POOL_PER_TRACK * length)):
+            logits, pulls = self._steer(tracks, taste)
+            lasting = [p for p, s in zip(pulls, self._sliders, strict=True) if s.lasting]
+            self._pool = np.sort(tracks[best(sum(lasting, logits), size)])
+        return log_softmax(taste[np.searchsorted(tracks, allowed)])
 
     def _steer(self, tracks: Ints, taste: Floats) -> tuple[Floats, list[Floats]]:
         """The log-probability of each unsteered pick, and what each slider adds to it."""
-        logits = self._themed(tracks, log_softmax(taste / TEMPERATURE))
-        if not self._sliders:
-            return logits, []
-        odds = np.exp(self._themed(tracks, taste)), np.exp(logits)
-        return logits, [s.pull(s.levels(self._previous, tracks), *odds) for s in self._sliders]
+        logits = self._themed(tracks, log_softmax(taste.clip(LEAST_TASTE) / TEMPERATURE))
+        pulls = [s.pull(s.levels(self._previous, tracks), np.exp(logits)) for s in self._sliders]
+        return logits, pulls
 
     def _themed(self, tracks: Ints, log_probabilities: Floats) -> Floats:
         """Give the seed artists and genres their share, equally, and the rest to all tracks."""
@@ -99,13 +108,6 @@ class Walk:
         shares = np.array([_share(theme) for theme in self._themes]) / len(self._themes)
         gains = np.append(0, shares / np.maximum(masses, 1e-300)) + 1 - shares.sum()
         return log_softmax(log_probabilities + np.log(gains).take(theme_of))
-
-    def _narrow(self, tracks: Ints, taste: Floats) -> None:
-        size = max(POOL, POOL_PER_TRACK * self._rules.tracks_wanted)
-        if len(tracks) > size:
-            logits, pulls = self._steer(tracks, log_softmax(taste.astype(np.float64)))
-            lasting = [p for p, s in zip(pulls, self._sliders, strict=True) if s.lasting]
-            self._pool = np.sort(tracks[best(sum(lasting, logits), size)])
 
     def _reason(self, track: int, lifts: list[float]) -> str:
         decisive = [s for s, lift in zip(self._sliders, lifts, strict=True) if lift > DECISIVE_LIFT]

@@ -25,11 +25,9 @@ def genre_facts(genres: Labels) -> Floats:
     A linear layer over these gives every genre a learned vector, at a cost that does not depend on
     how many genres a track has.
     """
-    from scipy import sparse  # a quarter of a second that a query should not pay
-
     tagged, counts = genres.of_track, genres.tracks.lengths
     weights = np.log1p(len(tagged) / counts)[tagged.values] / np.sqrt(tagged.lengths[tagged.owners])
-    matrix = sparse.csr_array((weights, tagged.values, tagged.offsets), (len(tagged), len(genres)))
+    matrix = tagged.matrix(len(genres), weights)
     matrix = matrix[:, np.argsort(-counts, kind="stable")[:COMMON_GENRES]]
     axes = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, -GENRE_AXES:]
     return unit_length(matrix @ axes).astype(np.float32)

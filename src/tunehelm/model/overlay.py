@@ -21,11 +21,7 @@ def carried_over(vectors: Floats, old_rows: Ints, catalog: Catalog) -> Floats:
 
 def _means_by_label(vectors: Floats, known: Bools, labels: Labels) -> tuple[Ints, Floats]:
     """The new tracks that share a label with known ones, and the mean of those labels' means."""
-    from scipy import sparse  # a quarter of a second that a query should not pay
-
-    held, new = labels.of_track, np.flatnonzero(~known)
-    ones = np.ones(len(held.values), np.float32)
-    matrix = sparse.csr_array((ones, held.values, held.offsets), (len(held), len(labels)))
+    matrix, new = labels.of_track.matrix(len(labels)), np.flatnonzero(~known)
     sizes = matrix.T @ known.astype(np.float32)
     label_means = matrix.T @ (vectors * known[:, None]) / np.maximum(sizes, 1)[:, None]
     shared = matrix[new] @ (sizes > 0).astype(np.float32)
