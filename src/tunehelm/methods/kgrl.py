@@ -46,7 +46,7 @@ class Kgrl(Gru):
         "pretrain": (True, False),  # to predict the next track, before any reward
         "graph": (True, False),
         "induction": (True, False),
-        "anchor": (0.2, 0.05, 0.8),  # how firmly a pre-trained policy is held to its start
+        "anchor": (0.5, 0.15, 2.0),  # how firmly a pre-trained policy is held to its start
         "discount": (0.0, 0.9),
         "steps": (150, 600),
     }

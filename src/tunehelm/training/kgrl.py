@@ -28,9 +28,9 @@ POOL = 1024
 RATE, ROW_RATE, ROW_PRIOR = 0.001, 0.03, 1.0
 # With no pre-training there is nothing to preserve, and everything to learn.
 COLD_START_PACE = 6.0
-# Three gains must travel much further than any one weight of a layer.
-GAIN_PER_WEIGHT = 100.0
-INDUCTION_WEIGHT = 0.1
+# The three gains must travel much further than any one weight of a layer.
+GAIN_RATE = 0.1
+INDUCTION_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,9 @@ def reinforce(
     learned = Learned(new_table(start.vectors.copy(), ROW_PRIOR), jax.tree.map(jnp.array, weights))
     moments = ADAM.init(learned.weights)
     memory = anchored = empty_memory(weights, STREAMS)
-    gain, top_pace = GAIN_PER_WEIGHT * course.guided, 1.0 if course.pretrained else COLD_START_PACE
+    top_pace = 1.0 if course.pretrained else COLD_START_PACE
+    # Adam moves every weight at one rate, so the gains are a multiple of theirs.
+    gain = course.guided * GAIN_RATE / (RATE * top_pace)
     pools = sampled_catalogues(lists[0], len(data.catalog), POOL, rng)
     batches = playlists.prefixes(*lists, STREAMS, STEPS_PER_BATCH, rng)
     for step, (batch, truth) in enumerate(islice(batches, course.steps)):
@@ -92,7 +94,7 @@ def reinforce(
             Traits.of(scales, pool),
         )
         anchor, anchored, _ = _logits(start.vectors[prefixes.rows], weights, anchored, prefixes)
-        vectors = np.asarray(learned.table.vectors)[prefixes.rows]
+        vectors = jnp.take(learned.table.vectors, prefixes.rows, axis=0)
         logits = np.asarray(_logits(vectors, learned.weights, memory, prefixes)[0])
         gains = gain * np.asarray(learned.weights["gains"])
         samples = _sample(logits, gains, prefixes, truth, course, rng)

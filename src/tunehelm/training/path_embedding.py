@@ -16,8 +16,9 @@ WIDTH = 64  # the last number of a vector is its bias as a tail
 BATCH = 1024
 # A batch shares its false tails, which together weigh as much as five for each edge.
 NEGATIVES, NEGATIVE_WEIGHT = 128, 5
-RATE, PRIOR, DECAY = 0.1, 0.1, 0.02
-PASSES, FEWEST_STEPS, MOST_STEPS = 8, 40, 2000
+NEGATIVE_POWER = 0.75  # of how often a node is a true tail
+RATE, PRIOR, DECAY = 0.25, 0.1, 0.01
+PASSES, FEWEST_STEPS, MOST_STEPS = 25, 40, 2000
 
 
 def embed(graph: PathGraph, rng: np.random.Generator, progress: Progress) -> tuple[Floats, Floats]:
@@ -30,10 +31,10 @@ def embed(graph: PathGraph, rng: np.random.Generator, progress: Progress) -> tup
     counts = [min(len(edges), len(relations[Kind.LIST])) for edges in relations]
     steps = np.clip(PASSES * np.array(counts) // BATCH, FEWEST_STEPS, MOST_STEPS)
     turns = rng.permutation(np.repeat(list(Kind), steps * (np.array(counts) > 0)))
+    shares = [(np.bincount(edges[:, 1]) ** NEGATIVE_POWER).cumsum() for edges in relations]
     for done, kind in enumerate(turns, 1):
         edges = relations[kind][rng.integers(len(relations[kind]), size=BATCH)]
-        tail = Kind.TRACK if kind == Kind.LIST else kind
-        false = rng.integers(bounds[tail], bounds[tail + 1], NEGATIVES)
+        false = np.searchsorted(shares[kind], rng.random(NEGATIVES) * shares[kind][-1], "right")
         rows = np.concatenate([edges[:, 0], edges[:, 1], false, [bounds[-1] + kind]])
         # A track's bias is for being listened to, and not for sounding like another.
         table = _step(table, rows.astype(np.int32), float(kind != Kind.TRACK))
