@@ -20,15 +20,17 @@ def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start .. start + length`, laid end to end."""
-    ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+    ends = lengths.cumsum(dtype=np.int64)
+    places = (starts - ends + lengths).repeat(lengths)
+    places += np.arange(len(places))
+    return places
 
 
 def best(scores: Floats, count: int) -> Ints:
     """Where the `count` highest scores are, in no order."""
     if count >= len(scores):
         return np.arange(len(scores))
-    return np.argpartition(scores, -count)[-count:]
+    return scores.argpartition(-count)[-count:]
 
 
 def project(vectors: Floats, rows: Ints, direction: Floats) -> Floats:
@@ -164,11 +166,15 @@ class Keys:
         return iter(self.texts)
 
     def find(self, key: str) -> int | None:
-        rows = self.sorted_rows
-        place = bisect_left(range(len(rows)), key, key=lambda at: self.texts[int(rows[at])])
-        if place < len(rows) and self.texts[rows[place]] == key:
-            return int(rows[place])
-        return None
+        # Memory views give plain integers, several times faster than indexing an array does.
+        rows, offsets, utf8 = self.sorted_rows.data, self.texts.offsets.data, self.texts.utf8.data
+
+        def text(row: int) -> bytes:
+            return utf8[offsets[row] : offsets[row + 1]].tobytes()
+
+        wanted = _encode(key)
+        place = bisect_left(rows, wanted, key=text)
+        return rows[place] if place < len(rows) and text(rows[place]) == wanted else None
 
     def rows_in(self, other: "Keys") -> Ints:
         """Each key's row in `other`, or -1."""

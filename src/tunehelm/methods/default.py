@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.mixing.method import Context, Fitting, Method, Outcome
@@ -37,7 +35,7 @@ class Default(Method):
         return self.taste.after(context.history, context.listener)
 
     def advance(self, state: Moment, track: int, outcome: Outcome = "finish") -> Moment:
-        return state.then(np.array([track]))
+        return state.then(track)
 
     def scores(self, state: Moment, allowed: Ints) -> Floats:
         return state.log_probabilities(allowed)

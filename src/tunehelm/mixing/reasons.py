@@ -15,21 +15,16 @@ SIMILAR_SOUND = 0.6
 
 
 def taste_reason(moment: Moment, track: int) -> str | None:
-    shares = moment.taste.shares
+    taste = moment.taste
+    for last in moment.history[-1:]:
+        if taste.counts.times_following(taste.data.sequences.tracks, last, track) >= OFTEN:
+            return f"often follows {_name(taste.data, last)}"
     support = {
-        name: shares[name] * votes.weights[votes.tracks == track].sum()
+        name: taste.shares[name] * votes.weights[votes.tracks == track].sum()
         for name, votes in moment.ballots.votes.items()
     }
     source = max(support, key=support.__getitem__)
-    if len(moment.history) and _times_following(moment, track) >= OFTEN:
-        return f"often follows {_name(moment.taste.data, moment.history[-1])}"
     return _BY_SOURCE[source](moment, track) if support[source] else _by_likeness(moment, track)
-
-
-def _times_following(moment: Moment, track: int) -> int:
-    counts, entries = moment.taste.counts, moment.taste.data.sequences.tracks.values
-    next_tracks = counts.around(entries, counts.places[moment.history[-1]], np.array([1]))
-    return int(np.count_nonzero(next_tracks == track))
 
 
 def _by_rules(moment: Moment, track: int) -> str:

@@ -50,17 +50,17 @@ class Slider(ABC):
         choice = LEAST_CHOICE * length
         share_goal = top_mean(max(self._share * self._ranked(sizes), choice), sizes, scale)
         # Seeds that already lie at that end still move: half of the way that is left.
-        usual = np.bincount(levels, taste, len(sizes)) @ scale.values
+        usual = float(np.bincount(levels, taste, len(sizes)) @ scale.values)
         self._goal = max(share_goal, (usual + top_mean(choice, sizes, scale)) / 2)
 
     def pull(self, levels: Ints, chances: Floats) -> Floats:
         """What to add to each track's logit, given each one's unsteered chance."""
         scale, travel = self._rising, abs(self.ratio)
         sizes = np.bincount(levels, minlength=len(scale.values))
-        masses = np.bincount(levels, chances, len(sizes))
+        masses = np.bincount(levels, chances, len(sizes)).astype(float)
         full = min(self._goal, top_mean(LEAST_CHOICE, sizes, scale))
         if travel <= 1:
-            start = masses @ scale.values
+            start = float(masses @ scale.values)
             goal = start + travel * (full - start)
         else:
             goal = full + (1 - 1 / travel) * (top_mean(1, sizes, scale) - full)

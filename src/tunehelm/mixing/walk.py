@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax
+from tunehelm.catalog.arrays import Bools, Floats, Ints, best, log_softmax, softmax
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.rules import Rules
 from tunehelm.mixing.seeds import Seeds, Theme
@@ -18,9 +18,12 @@ LEAST_TASTE = -250
 # The weight of taste as it stood after the seeds, which keeps a long mix near them.
 ANCHOR = 0.5
 # After the first step only the best tracks are scored, so a step costs the same in any library.
-POOL, POOL_PER_TRACK = 3000, 10
+# Smoothness needs three times as many, to find a close sound after any track.
+POOL, POOL_PER_TRACK = 1000, 10
 # The share of the picks that an artist's or a genre's tracks get at least, when it is a seed.
 ARTIST_SHARE, GENRE_SHARE = 0.8, 0.9
+# Gumbel noise from 24 random bits cannot make up a greater gap than this.
+NOISE_RANGE = 20
 # A slider is the reason for a track if it made that track this many times likelier, as a log.
 DECISIVE_LIFT = 1.0
 
@@ -29,6 +32,12 @@ class Step(NamedTuple):
     track: int
     score: float
     reason: str
+
+
+class Steered(NamedTuple):
+    logits: Floats  # each track's unsteered log-odds of being picked
+    pulls: list[Floats]  # what each slider adds to that
+    usual_pulls: list[Floats]  # what each adds to an unsteered pick, on average
 
 
 class Walk:
@@ -55,59 +64,72 @@ class Walk:
 
     def __iter__(self) -> Iterator[Step]:
         while len(allowed := self._rules.allowed(self._pool)):
-            step = self._choose(allowed)
+            step = self._follow(allowed) if self._settled else self._open(allowed)
             self._rules.record(step.track)
             self._state = self._method.advance(self._state, step.track)
             self._previous, self._has_history = step.track, True
             yield step
 
-    def _choose(self, allowed: Ints) -> Step:
-        taste = self._taste(allowed) if self._settled else self._open(allowed)
-        logits, pulls = self._steer(allowed, taste)
-        place = int(np.argmax(sum(pulls, logits) + self._rng.gumbel(size=len(allowed))))
-        lifts = [pull[place] - np.exp(logits) @ pull for pull in pulls]
-        track = int(allowed[place])
-        return Step(track, float(taste[place]), self._reason(track, lifts))
+    def _follow(self, allowed: Ints) -> Step:
+        latest = self._method.scores(self._state, allowed)
+        taste = log_softmax(self._anchor.take(allowed) + (1 - ANCHOR) * latest)
+        return self._pick(allowed, taste, self._steer(allowed, taste), True)
 
-    def _taste(self, tracks: Ints) -> Floats:
-        latest = self._method.scores(self._state, tracks)
-        return log_softmax(self._anchor.take(tracks) + (1 - ANCHOR) * latest.astype(np.float64))
-
-    def _open(self, allowed: Ints) -> Floats:
+    def _open(self, allowed: Ints) -> Step:
         """Look once at every eligible track: set the anchor, the sliders' goals and the pool.
 
         A mix with no seeds does so again after its first track, which then serves as the seed.
         """
-        tracks, method, length = self._rules.eligible, self._method, self._rules.tracks_wanted
-        taste = method.scores(self._state, tracks)
+        tracks, length = self._rules.eligible, self._rules.tracks_wanted
+        taste = self._method.scores(self._state, tracks)
         self._settled = self._has_history
         if self._settled:
-            anchor = ANCHOR * taste + method.belonging(self._state, tracks)
-            self._anchor[tracks], taste = anchor, anchor + (1 - ANCHOR) * taste
-        taste = log_softmax(taste.astype(np.float64))
+            belonging = self._method.belonging(self._state, tracks)
+            self._anchor[tracks], taste = ANCHOR * taste + belonging, taste + belonging
+        taste = log_softmax(taste)
         for slider in self._sliders:
             slider.aim(slider.levels(self._previous, tracks), np.exp(taste), length)
-        if self._settled and len(tracks) > (size := max(POOL, POOL_PER_TRACK * length)):
-            logits, pulls = self._steer(tracks, taste)
-            lasting = [p for p, s in zip(pulls, self._sliders, strict=True) if s.lasting]
-            self._pool = np.sort(tracks[best(sum(lasting, logits), size)])
-        return log_softmax(taste[np.searchsorted(tracks, allowed)])
+        steered = self._steer(tracks, taste)
+        if self._settled:
+            lasting = [p for p, s in zip(steered.pulls, self._sliders, strict=True) if s.lasting]
+            size = POOL_PER_TRACK * length + (
+                POOL if len(lasting) == len(self._sliders) else 3 * POOL
+            )
+            self._pool = np.sort(tracks[best(sum(lasting, steered.logits), size)])
+        is_allowed = np.zeros(len(self._anchor), bool)
+        is_allowed[allowed] = True
+        return self._pick(tracks, taste, steered, is_allowed.take(tracks))
 
-    def _steer(self, tracks: Ints, taste: Floats) -> tuple[Floats, list[Floats]]:
-        """The log-probability of each unsteered pick, and what each slider adds to it."""
-        logits = self._themed(tracks, log_softmax(taste.clip(LEAST_TASTE) / TEMPERATURE))
-        pulls = [s.pull(s.levels(self._previous, tracks), np.exp(logits)) for s in self._sliders]
-        return logits, pulls
+    def _steer(self, tracks: Ints, taste: Floats) -> Steered:
+        logits = np.maximum(taste, LEAST_TASTE) / TEMPERATURE
+        if not (self._themes or self._sliders):
+            return Steered(logits, [], [])
+        chances = self._themed(tracks, softmax(logits.astype(np.float64)))
+        pulls = [s.pull(s.levels(self._previous, tracks), chances) for s in self._sliders]
+        logits = np.log(chances) if self._themes else logits
+        return Steered(logits, pulls, [pull @ chances for pull in pulls])
 
-    def _themed(self, tracks: Ints, log_probabilities: Floats) -> Floats:
+    def _pick(self, tracks: Ints, taste: Floats, steered: Steered, allowed: Bools | bool) -> Step:
+        """Draw by Gumbel noise, which does not depend on the sliders: so they are monotone."""
+        logits = np.where(allowed, sum(steered.pulls, steered.logits), -np.inf)
+        noise = self._rng.random(len(tracks), np.float32)
+        near = (logits > logits.max() - NOISE_RANGE).nonzero()[0]
+        place = near[np.argmax(logits[near] - np.log(-np.log(noise[near].clip(2**-25))))]
+        pulls = zip(steered.pulls, steered.usual_pulls, strict=True)
+        lifts = [pull[place] - usual for pull, usual in pulls]
+        track = int(tracks[place])
+        return Step(track, float(taste[place]), self._reason(track, lifts))
+
+    def _themed(self, tracks: Ints, chances: Floats) -> Floats:
         """Give the seed artists and genres their share, equally, and the rest to all tracks."""
         if not self._themes:
-            return log_probabilities
+            return chances
         theme_of = self._theme_of.take(tracks) + 1
-        masses = np.bincount(theme_of, np.exp(log_probabilities), len(self._themes) + 1)[1:]
+        masses = np.bincount(theme_of, chances, len(self._themes) + 1)[1:]
         shares = np.array([_share(theme) for theme in self._themes]) / len(self._themes)
         gains = np.append(0, shares / np.maximum(masses, 1e-300)) + 1 - shares.sum()
-        return log_softmax(log_probabilities + np.log(gains).take(theme_of))
+        chances = chances * gains.take(theme_of)
+        return chances / chances.sum()
 
     def _reason(self, track: int, lifts: list[float]) -> str:
         decisive = [s for s, lift in zip(self._sliders, lifts, strict=True) if lift > DECISIVE_LIFT]

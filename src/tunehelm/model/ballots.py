@@ -1,6 +1,7 @@
 """The first stage of taste: each kind of count votes for tracks to follow a history."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,12 +15,17 @@ LONGEST_HISTORY = 400
 RECENT = 50
 RECENT_WEIGHTS = (0.98 ** np.arange(RECENT)).astype(np.float32)
 RULE_WEIGHTS = (0.6 ** np.arange(5)).astype(np.float32)
-NEAREST_LISTS = 60
+NEAREST_LISTS = 50
+REFRESH_SHARE = 0.25
 
 
 class Votes(NamedTuple):
     tracks: Ints  # may repeat
     weights: Floats  # sum to 1, unless there are none
+
+    @classmethod
+    def of(cls, tracks: Ints, weights: Floats) -> Self:
+        return cls(tracks, weights / weights.sum())
 
 
 @dataclass(frozen=True)
@@ -29,37 +35,56 @@ class Ballots:
     nearest: Ints  # the most similar lists, nearest first
     closeness: Floats  # their similarity, as a share of the first one's
     votes: dict[str, Votes]
+    age: int = 0  # tracks heard since the lists and the artists voted
 
     @classmethod
     def cast(cls, data: Dataset, counts: Counts, history: Ints, listener: int) -> Self:
         latest_first = history[: -LONGEST_HISTORY - 1 : -1]
-        recent, ruling = latest_first[:RECENT], latest_first[: len(RULE_WEIGHTS)]
-        weights, stored = RECENT_WEIGHTS[: len(recent)], counts.neighbours
+        recent, stored = latest_first[:RECENT], counts.neighbours
+        weights = RECENT_WEIGHTS[: len(recent)]
         similarity = stored.similarity(recent, stored.rarity[recent] * weights)
         nearest = stored.nearest(similarity, NEAREST_LISTS)
         closeness = similarity[nearest] / similarity[nearest[:1]]
         votes = {
-            "lists": stored.votes(nearest, closeness**2 * stored.scales[nearest]),
-            "rules": counts.followers.weighted(ruling, RULE_WEIGHTS[: len(ruling)]),
-            "artist": _by_same_artists(data, recent, weights),
-            "repeat": (latest_first, np.ones(len(latest_first))),
-            "listener": _by_own_plays(data, listener),
+            "lists": Votes.of(*stored.votes(nearest, closeness**2 * stored.scales[nearest])),
+            "artist": Votes.of(*_by_same_artists(data, counts, recent, weights)),
+            "listener": Votes.of(*_by_own_plays(data, listener)),
         }
-        shares = {name: Votes(tracks, w / w.sum()) for name, (tracks, w) in votes.items()}
-        return cls(latest_first, similarity, nearest, closeness, shares)
+        return cls(
+            latest_first, similarity, nearest, closeness, votes | _by_order(counts, latest_first)
+        )
+
+    def then(self, counts: Counts, track: int) -> Self | None:
+        """These ballots one track later, or None once the history has outgrown them.
+
+        The lists' votes are the dearest part of a step, and one more track hardly moves them.
+        """
+        if self.age + 1 > min(len(self.latest_first), RECENT) * REFRESH_SHARE:
+            return None
+        latest_first = np.append(track, self.latest_first[: LONGEST_HISTORY - 1])
+        votes = self.votes | _by_order(counts, latest_first)
+        return replace(self, latest_first=latest_first, votes=votes, age=self.age + 1)
 
 
-def _by_same_artists(data: Dataset, recent: Ints, weights: Floats) -> tuple[Ints, Floats]:
+def _by_order(counts: Counts, latest_first: Ints) -> dict[str, Votes]:
+    ruling = latest_first[: len(RULE_WEIGHTS)]
+    return {
+        "rules": Votes.of(*counts.followers.weighted(ruling, RULE_WEIGHTS[: len(ruling)])),
+        "repeat": Votes.of(latest_first, np.ones(len(latest_first))),
+    }
+
+
+def _by_same_artists(
+    data: Dataset, counts: Counts, recent: Ints, weights: Floats
+) -> tuple[Ints, Floats]:
     """Each recent track's vote, shared among its first artist's tracks by their plays."""
-    credits = data.catalog.artists
-    artists = credits.first[recent]
-    named = artists >= 0
-    artists, artist_of = np.unique(artists[named], return_inverse=True)
-    places, lengths = credits.tracks.locate(artists)
-    tracks, owners = credits.tracks.values[places], np.arange(len(artists)).repeat(lengths)
-    plays = data.occurrences[tracks] + 0.5
-    per_play = np.bincount(artist_of, weights[named]) / np.bincount(owners, plays)
-    return tracks, plays * per_play[owners]
+    totals: dict[int, float] = defaultdict(float)
+    for artist, weight in zip(
+        data.catalog.artists.first[recent].tolist(), weights.tolist(), strict=True
+    ):
+        totals[artist] += weight
+    totals.pop(-1, None)
+    return counts.by_artist.weighted(np.fromiter(totals, int), np.fromiter(totals.values(), float))
 
 
 def _by_own_plays(data: Dataset, listener: int) -> tuple[Ints, Floats]:

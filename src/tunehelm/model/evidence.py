@@ -13,10 +13,12 @@ from tunehelm.model.tally import Tally
 # A value for each candidate, or one that they all share.
 Evidence = dict[str, Floats | float]
 
-RULE_DECAYS = (np.array([[0], [0.8], [0.97]]) ** np.arange(16)).astype(np.float32)
+RULE_DECAYS = (np.array([[0], [0.8], [0.97]]) ** np.arange(12)).astype(np.float32)
 REACH = 6
 STEPS = np.r_[-REACH:0, 1 : REACH + 1]
-NEAREST_PLACES = 300
+BEFORE, NEXT, LATER = range(3)
+SIDES = np.select([STEPS < 0, STEPS == 1], [BEFORE, NEXT], LATER)[:, None]
+NEAREST_PLACES = 200
 ROTATION_WEIGHTS = 0.85 ** np.arange(12)
 
 
@@ -38,14 +40,14 @@ def gather(
 
 
 def _votes(ballots: Ballots, tally: Tally) -> Evidence:
-    names = "rules", "artist", "listener"
+    names = "artist", "listener"
     return {f"{name} vote": np.log1p(1e4 * tally.total(*ballots.votes[name])) for name in names}
 
 
 def _rules(counts: Counts, history: Ints, tally: Tally) -> Evidence:
     voters, followers = history[: RULE_DECAYS.shape[1]], counts.followers
     places, lengths = followers.rows.locate(voters)
-    table = tally.table(followers.rows.values[places], lengths, followers.weights[places])
+    table = tally.table(followers.rows.values.take(places), lengths, followers.weights.take(places))
     decays = RULE_DECAYS[:, : len(voters)]
     last, near, far = np.log1p(1e3 * (decays / decays.sum(1, keepdims=True)) @ table)
     return {"follows the last": last, "follows the last few": near, "follows the history": far}
@@ -72,22 +74,28 @@ def _same_places(data: Dataset, counts: Counts, ballots: Ballots, tally: Tally) 
     """What stood around the last track elsewhere, weighted by how like this history that was."""
     history = ballots.latest_first
     places = counts.places[history[0]]
-    similarity = ballots.similarity[counts.entry_lists[places]]
+    similarity = ballots.similarity.take(counts.entry_lists.take(places))
     chosen = best(similarity, NEAREST_PLACES)
-    around = counts.around(data.sequences.tracks.values, places[chosen], STEPS)
+    around = counts.around(data.sequences.tracks, places[chosen], STEPS)
     by_list = (similarity[chosen] / max(ballots.similarity[ballots.nearest[:1]].sum(), 1e-9)) ** 4
     # How many of the tracks just before that place were also played just now.
     matches = (around[:REACH] == history[1 : REACH + 3, None, None]).any(0).sum(0)
-    by_order = matches.astype(float) ** 2
-    before, next_, later = around[:REACH].ravel(), around[REACH], around[REACH + 1 :].ravel()
+    cells = (tally.slots.take(around) + SIDES * tally.size).ravel()
+
+    def by_side(weights: Floats | None) -> Floats:
+        spread = weights if weights is None else np.broadcast_to(weights, around.shape).ravel()
+        return np.log1p(np.bincount(cells, spread, 3 * tally.size).reshape(3, -1)[:, 1:])
+
+    plain, in_lists, in_order = by_side(None), by_side(30 * by_list), by_side(matches**2.0)
     return {
         "like places": np.log1p(by_list.sum()),
-        "next": np.log1p(tally.total(next_)),
-        "next in like lists": np.log1p(30 * tally.total(next_, by_list)),
-        "later in like lists": np.log1p(30 * tally.total(later, np.tile(by_list, REACH - 1))),
-        "before in like lists": np.log1p(30 * tally.total(before, np.tile(by_list, REACH))),
-        "next in like order": np.log1p(tally.total(next_, by_order)),
-        "later in like order": np.log1p(tally.total(later, np.tile(by_order, REACH - 1))),
+        "just before": plain[BEFORE],
+        "next": plain[NEXT],
+        "before in like lists": in_lists[BEFORE],
+        "next in like lists": in_lists[NEXT],
+        "later in like lists": in_lists[LATER],
+        "next in like order": in_order[NEXT],
+        "later in like order": in_order[LATER],
     }
 
 

@@ -6,7 +6,6 @@ from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.tracks import Catalog, Labels
 from tunehelm.model.rewards import sound_features, standardised, unit_length
 
-GENRE_AXES = 32
 COMMON_GENRES = 2000
 # Columns of `attribute_facts`.
 SOUND, YEAR, POPULARITY = slice(0, 8), 8, 9
@@ -19,7 +18,7 @@ def attribute_facts(catalog: Catalog) -> Floats:
     return np.hstack([sound_features(catalog), others]).clip(-3, 3)
 
 
-def genre_facts(genres: Labels) -> Floats:
+def genre_facts(genres: Labels, width: int = 32) -> Floats:
     """Each track's genres along their main axes, at unit length.
 
     A linear layer over these gives every genre a learned vector, at a cost that does not depend on
@@ -29,5 +28,5 @@ def genre_facts(genres: Labels) -> Floats:
     weights = np.log1p(len(tagged) / counts)[tagged.values] / np.sqrt(tagged.lengths[tagged.owners])
     matrix = tagged.matrix(len(genres), weights)
     matrix = matrix[:, np.argsort(-counts, kind="stable")[:COMMON_GENRES]]
-    axes = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, -GENRE_AXES:]
+    axes = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, -width:]
     return unit_length(matrix @ axes).astype(np.float32)

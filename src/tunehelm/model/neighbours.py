@@ -39,16 +39,18 @@ class Neighbours:
     def similarity(self, history: Ints, weights: Floats) -> Floats:
         """Each list's cosine with the weighted history, up to a constant."""
         places, lengths = self.lists.locate(history)
-        shared = np.bincount(self.lists.values[places], weights.repeat(lengths), len(self.scales))
+        shared = np.bincount(
+            self.lists.values.take(places), weights.repeat(lengths), len(self.scales)
+        )
         return shared * self.scales
 
     def nearest(self, similarity: Floats, count: int) -> Ints:
         """Up to `count` lists that share a track with the history, nearest first."""
-        sharing = np.flatnonzero(similarity > 0)
-        near = sharing[best(similarity[sharing], count)]
-        return near[np.argsort(-similarity[near], kind="stable")]
+        sharing = (similarity > 0).nonzero()[0]
+        near = sharing[best(similarity.take(sharing), count)]
+        return near[(-similarity[near]).argsort(kind="stable")]
 
     def votes(self, lists: Ints, weights: Floats) -> tuple[Ints, Floats]:
         """The tracks of `lists`, each with its list's weight. A track may come several times."""
         places, lengths = self.members.locate(lists)
-        return self.members.values[places], weights.repeat(lengths)
+        return self.members.values.take(places), weights.repeat(lengths)

@@ -38,7 +38,9 @@ class Pairs:
     def weighted(self, rows: Ints, row_weights: Floats) -> tuple[Ints, Floats]:
         """The entries of several rows, each scaled by its row's weight."""
         places, lengths = self.rows.locate(rows)
-        return self.rows.values[places], self.weights[places] * row_weights.repeat(lengths)
+        return self.rows.values.take(places), self.weights.take(places) * row_weights.repeat(
+            lengths
+        )
 
     def total(self, rows: Ints, row_weights: Floats, size: int) -> Floats:
         """The weighted sum of several rows, as a dense vector."""

@@ -14,13 +14,13 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.facts import genre_facts
 from tunehelm.model.rewards import sound_features, unit_length
 
-ARTIST_AXES = 16
+ARTIST_AXES, GENRE_AXES = 16, 12
 FEWEST_LISTS = 3 * ARTIST_AXES
 # What genres and sound count for beside artists: in a list's vector, and in a track's.
 CONTENT_WEIGHT, OWN_CONTENT_WEIGHT = 0.8, 0.3
 SHARPNESS = 8
 # The nearest lists vote until they have cast about this many votes.
-VOTES = 30_000
+VOTES = 15_000
 # A short list casts no more for each track than one of this length.
 SHORT_LIST = 50
 # Beside the lists' own tracks, so that unplayed tracks can belong too.
@@ -46,11 +46,13 @@ class Scenes:
     def of(cls, data: Dataset, members: Ragged) -> Self | None:
         """members: each list's distinct tracks. None if the lists are too few to show scenes."""
         catalog = data.catalog
-        if min(np.count_nonzero(members.lengths > 1), len(catalog.artists)) < FEWEST_LISTS:
+        if min(int((members.lengths > 1).sum()), len(catalog.artists)) < FEWEST_LISTS:
             return None
         held = members.matrix(len(catalog))
         credits = catalog.artists.of_track.heads(1).matrix(len(catalog.artists))
-        content = np.hstack([sound_features(catalog).clip(-3, 3), genre_facts(catalog.genres)])
+        content = np.hstack(
+            [sound_features(catalog).clip(-3, 3), genre_facts(catalog.genres, GENRE_AXES)]
+        )
         content = np.ascontiguousarray(content[:, content.any(axis=0)])
         described = content.any(axis=1)
         content[described] -= content.sum(0) / max(described.sum(), 1)
@@ -64,7 +66,7 @@ class Scenes:
         return cls(lists, tracks, content, doubt)
 
     def belonging(self, data: Dataset, members: Ragged, history: Ints, tracks: Ints) -> Floats:
-        """0 for the tracks at the core of the history's scene, and less the further out they lie."""
+        """0 for tracks at the core of the history's scene, and less the further out they lie."""
         direction = SHARPNESS * unit_length(self.tracks[history].sum(0))
         shares = self._votes(data, members, direction, tracks)
         shares += VECTOR_SHARE * softmax(project(self.tracks, tracks, direction))

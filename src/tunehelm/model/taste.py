@@ -1,12 +1,11 @@
 """Taste: the probability of the next track, in two stages.
 
 The first stage mixes several simple distributions over all tracks. The ranker then shares out
-again the probability of the best few hundred, so every other track keeps a score that steering
+again the probability of the best candidates, so every other track keeps a score that steering
 can raise.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from tunehelm.model.ranker import correction
 from tunehelm.model.rewards import unit_length
 from tunehelm.model.tally import Tally
 
-CANDIDATES = 300
+CANDIDATES = 150
 # The logit that a track gains by being exactly like the history rather than unrelated to it.
 LIKENESS_SHARPNESS = 10
 LEAST_PROBABILITY = 1e-30
@@ -46,8 +45,12 @@ class Taste:
     policy: Policy | None = None
     ranker: dict[str, Floats] | None = None
 
-    def after(self, history: Ints, listener: int) -> "Moment":
-        return Moment(self, history[:0], listener, None).then(history)
+    def after(self, history: Ints, listener: int, memory: Memory | None = None) -> "Moment":
+        """memory: the policy's after this history, if it is already known."""
+        if self.policy and not memory:
+            memory = self.policy.after(history)
+        ballots = Ballots.cast(self.data, self.counts, history, listener)
+        return Moment(self, history, listener, memory, ballots)
 
 
 @dataclass(frozen=True)
@@ -58,15 +61,14 @@ class Moment:
     history: Ints
     listener: int
     memory: Memory | None
+    ballots: Ballots
 
-    def then(self, tracks: Ints) -> "Moment":
-        policy = self.taste.policy
-        memory = policy.after(tracks, self.memory) if policy else None
-        return Moment(self.taste, np.append(self.history, tracks), self.listener, memory)
-
-    @cached_property
-    def ballots(self) -> Ballots:
-        return Ballots.cast(self.taste.data, self.taste.counts, self.history, self.listener)
+    def then(self, track: int) -> "Moment":
+        taste, history = self.taste, np.append(self.history, track)
+        memory = taste.policy.after(history[-1:], self.memory) if taste.policy else None
+        if ballots := self.ballots.then(taste.counts, track):
+            return Moment(taste, history, self.listener, memory, ballots)
+        return taste.after(history, self.listener, memory)
 
     def log_probabilities(self, tracks: Ints) -> Floats:
         """Over `tracks`, which are distinct."""

@@ -17,7 +17,7 @@ RIVALS, SAMPLED = 24, 23
 # The prior shares count as much as this many cases.
 PRIOR_CASES = 30
 # Below this share, likeness is not worth a second pass over the catalogue at every step.
-LEAST_LIKENESS = 0.03
+LEAST_LIKENESS = 0.06
 
 
 class Case(NamedTuple):
@@ -36,15 +36,17 @@ class Contests:
 def walk(taste: Taste, sequences: Sequences, entries: Ints) -> Iterator[Case]:
     """The case of each entry. They come in rising order, so each sequence is read once."""
     tracks, owners = sequences.tracks.values, sequences.tracks.owners
-    reached = -1
+    reached, memory = -1, None
     for entry in entries:
-        start = sequences.tracks.offsets[owners[entry]]
+        start, listener = (
+            sequences.tracks.offsets[owners[entry]],
+            sequences.listeners[owners[entry]],
+        )
         if reached <= start:
-            moment = taste.after(tracks[start:entry], int(sequences.listeners[owners[entry]]))
-        else:
-            moment = moment.then(tracks[reached:entry])
+            reached, memory = start, None
+        memory = taste.policy.after(tracks[reached:entry], memory) if taste.policy else None
         reached = entry
-        yield Case(moment, int(tracks[entry]))
+        yield Case(taste.after(tracks[start:entry], int(listener), memory), int(tracks[entry]))
 
 
 def fit_shares(cases: Iterator[Case], everything: Ints) -> dict[str, float]:

@@ -22,9 +22,9 @@ from tunehelm.training.wmf import fit_wmf, play_matrix
 
 GRAPH_WIDTH = FACTOR_WIDTH = 32
 WMF_CONFIDENCE, WMF_REGULARISATION, WMF_SWEEPS = 5, 30, 6
-VALIDATION_SHARE, MOST_VALIDATION_ENTRIES = 0.12, 120_000
+VALIDATION_SHARE, MOST_VALIDATION_ENTRIES = 0.1, 120_000
 # With fewer held-out cases than this, a fitted model would be worse than the prior shares.
-FEWEST_CASES, MOST_CASES, SHARE_CASES = 200, 40_000, 1500
+FEWEST_CASES, MOST_CASES, SHARE_CASES = 200, 40_000, 1000
 # Each case scores the whole catalogue, so a large one gets fewer: this many track scores in all.
 CASE_BUDGET = 3e9
 
