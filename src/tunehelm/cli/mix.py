@@ -67,6 +67,13 @@ def run(
     popular: Annotated[float | None, _slider("-1 to 1: from little known to hits.")] = None,
     recent: Annotated[float | None, _slider("-1 to 1: from old releases to new.")] = None,
     familiar: Annotated[float | None, _slider("-1 to 1: from unplayed to most played.")] = None,
+    long: Annotated[float | None, _slider("-1 to 1: from short tracks to long.")] = None,
+    same_artist: Annotated[
+        float | None, _slider("-1 to 1: leave or keep the seeds' artists.")
+    ] = None,
+    same_label: Annotated[
+        float | None, _slider("-1 to 1: leave or keep the seeds' labels.")
+    ] = None,
     artists: Annotated[
         list[str] | None, _rule("NAME", "Only this artist. Repeatable.", "--artist")
     ] = None,

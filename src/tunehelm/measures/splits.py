@@ -24,10 +24,6 @@ def by_playlist(sequences: Sequences, share: float, rng: np.random.Generator) ->
     return held.repeat(lengths)
 
 
-# A fit that stops early holds out what a test would.
-for_validation = by_playlist
-
-
 def by_position(sequences: Sequences, share: float) -> Bools:
     """The end of each playlist and of each listener's history: at least one track, and not all."""
     owners = sequences.tracks.owners

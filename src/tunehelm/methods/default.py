@@ -1,14 +1,16 @@
 """The default engine."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from functools import cached_property, partial
+from typing import Any, ClassVar, Self
 
-from tunehelm.catalog.arrays import Floats, Ints
+from tunehelm.catalog.arrays import Bools, Floats, Ints
 from tunehelm.catalog.dataset import Dataset
+from tunehelm.errors import InputError, MissingDataError
 from tunehelm.mixing.method import Context, Fitting, Method, Outcome
 from tunehelm.mixing.reasons import taste_reason
 from tunehelm.model.counts import Counts
+from tunehelm.model.head import Head, Verdict
 from tunehelm.model.likeness import Likeness
 from tunehelm.model.overlay import carried_over
 from tunehelm.model.scenes import Scenes
@@ -20,6 +22,11 @@ class Default(Method):
     """The default engine: the policy, counts and likeness, joined by a ranker."""
 
     taste: Taste
+    head: Head | None = None
+    verdict: Verdict | None = None  # of the head's test, if it was run
+
+    # "tested" trains the head and keeps it if it passes its test; "on" keeps it regardless.
+    settings: ClassVar[dict[str, tuple[Any, ...]]] = {"head": ("off", "tested", "on")}
 
     @cached_property
     def scenes(self) -> Scenes | None:
@@ -29,7 +36,31 @@ class Default(Method):
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:
         from tunehelm.training.taste import fit_taste
 
-        return cls(data, fit_taste(data, fitting.seed, fitting.progress))
+        use = cls.chosen(fitting)["head"]
+        if use not in cls.settings["head"]:
+            known = ", ".join(cls.settings["head"])
+            raise InputError(f"The setting head cannot be {use!r}. Use one of: {known}.")
+        if use == "off":
+            return cls(data, fit_taste(data, fitting.seed, fitting.progress))
+        return cls._fit_with_head(data, fitting, forced=use == "on")
+
+    @classmethod
+    def _fit_with_head(cls, data: Dataset, fitting: Fitting, *, forced: bool) -> Self:
+        from tunehelm.training.head_fit import TOO_LITTLE, tested_head
+        from tunehelm.training.taste import fit_taste
+
+        tested = None
+
+        def rehearse(taste: Taste, held: Bools) -> None:
+            nonlocal tested
+            headed = partial(cls, taste.data, taste)
+            tested = tested_head(headed, taste.likeness.graph, data.keeping(held), fitting)
+
+        taste = fit_taste(data, fitting.seed, fitting.progress, rehearse)
+        if tested is None and forced:
+            raise MissingDataError(TOO_LITTLE)
+        head, verdict = tested or (None, None)
+        return cls(data, taste, head if forced or (verdict and verdict.passed) else None, verdict)
 
     def start(self, context: Context) -> Moment:
         return self.taste.after(context.history, context.listener)
@@ -45,6 +76,9 @@ class Default(Method):
             return 0.0
         members = self.taste.counts.neighbours.members
         return self.scenes.belonging(self.data, members, state.history, tracks)
+
+    def steering_head(self) -> Head | None:
+        return self.head
 
     def reason(self, state: Moment, track: int) -> str | None:
         return taste_reason(state, track)

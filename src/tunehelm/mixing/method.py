@@ -9,6 +9,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.model.head import Head
 from tunehelm.model.scales import Scales
 from tunehelm.progress import Progress, silent
 
@@ -81,6 +82,10 @@ class Method(ABC):
     def belonging(self, state: Any, tracks: Ints) -> Floats | float:
         """What to add to each track's score throughout a mix that starts from this state."""
         return 0.0
+
+    def steering_head(self) -> Head | None:
+        """A network that adjusts steering in closed form, if the method has one."""
+        return None
 
     def reason(self, state: Any, track: int) -> str | None:
         """A few true words on what raised this track's score, if the method can tell."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import best, log_softmax
 from tunehelm.mixing.method import Context, Method
+from tunehelm.mixing.own_steer import own_steer
 from tunehelm.mixing.picks import describe
 from tunehelm.mixing.presets import with_preset
 from tunehelm.mixing.request import Mix, MixRequest, NextRequest
@@ -23,12 +24,16 @@ def make_mix(method: Method, request: MixRequest) -> Mix:
     rng = np.random.default_rng(request.seed)
     now = request.now.timestamp() if request.now else time.time()
     listener = find_listener(data, request.listener)
-    sliders, idle_notes = sliders_of(request.steer, data, method.scales, listener)
     seeds = resolve_seeds(data, request.seeds, listener, rng)
+    context, steer, notes = Context(seeds.history, listener, now), request.steer, seeds.notes
+    if (request.preset or "").lower() == "mine":
+        steer, note = own_steer(method, context, seeds, request, rng)
+        notes = [*notes, note]
+    sliders, idle_notes = sliders_of(steer, method, context)
     rules = Rules(data, request, seeds.played, listener, now)
-    walk = Walk(method, Context(seeds.history, listener, now), seeds, rules, sliders, rng)
+    walk = Walk(method, context, seeds, rules, sliders, rng)
     picks = [describe(data.catalog, *step) for step in walk]
-    return Mix(tracks=picks, notes=seeds.notes + idle_notes + rules.notes() + method.notes())
+    return Mix(tracks=picks, notes=notes + idle_notes + rules.notes() + method.notes())
 
 
 def rank_next(method: Method, request: NextRequest) -> Mix:

@@ -25,6 +25,7 @@ PRESETS = {
     "flow": Preset("each track sounds like the one before", {"smooth": 0.9}),
     "new": Preset("recent releases", {"recent": 1}),
     "rediscover": Preset("favourites that you have not heard in 90 days", {"familiar": 1}, 90),
+    "mine": Preset("the sliders that match your own listening", {}),
     "pm-a": _sakurai("smooth"),
     "pm-p": _sakurai("popular"),
     "pm-n": _sakurai("recent"),

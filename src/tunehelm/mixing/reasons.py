@@ -46,7 +46,7 @@ def _by_lists(moment: Moment, track: int) -> str:
 
 def _by_artist(moment: Moment, track: int) -> str:
     artists = moment.taste.data.catalog.artists
-    heard = artists.first[moment.ballots.latest_first[:RECENT]]
+    heard = artists.first[moment.ballots.latest_first]
     return f"more by {artists.names[next(a for a in artists.of_track[track] if a in heard)]}"
 
 

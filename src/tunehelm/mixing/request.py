@@ -42,6 +42,9 @@ class Steer(UserInput):
     popular: Slider = 0
     recent: Slider = 0
     familiar: Slider = 0
+    long: Slider = 0
+    same_artist: Slider = 0
+    same_label: Slider = 0
 
 
 class TrainRequest(UserInput):

@@ -9,7 +9,9 @@ from tunehelm.catalog.arrays import Bools, Floats, Ints, best, log_softmax, soft
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.rules import Rules
 from tunehelm.mixing.seeds import Seeds, Theme
-from tunehelm.mixing.steering import Slider
+from tunehelm.mixing.slider import Slider
+from tunehelm.mixing.steering import Popular, Recent, Smooth
+from tunehelm.model.head import Choice, Head
 
 # Picks are drawn from taste raised to 1 / TEMPERATURE: varied, but seldom from its long tail.
 TEMPERATURE = 0.4
@@ -51,6 +53,7 @@ class Walk:
         rng: np.random.Generator,
     ) -> None:
         self._method, self._rules, self._sliders, self._rng = method, rules, sliders, rng
+        self._head = method.steering_head() if sliders else None
         self._state = method.start(context)
         self._previous = int(seeds.played[-1]) if len(seeds.played) else None
         self._has_history = len(context.history) > 0
@@ -73,7 +76,10 @@ class Walk:
     def _follow(self, allowed: Ints) -> Step:
         latest = self._method.scores(self._state, allowed)
         taste = log_softmax(self._anchor.take(allowed) + (1 - ANCHOR) * latest)
-        return self._pick(allowed, taste, self._steer(allowed, taste), True)
+        steered = self._steer(allowed, taste)
+        if self._head:
+            steered = self._shifted(self._head, allowed, taste, steered)
+        return self._pick(allowed, taste, steered, True)
 
     def _open(self, allowed: Ints) -> Step:
         """Look once at every eligible track: set the anchor, the sliders' goals and the pool.
@@ -108,6 +114,18 @@ class Walk:
         pulls = [s.pull(s.levels(self._previous, tracks), chances) for s in self._sliders]
         logits = np.log(chances) if self._themes else logits
         return Steered(logits, pulls, [pull @ chances for pull in pulls])
+
+    def _shifted(self, head: Head, tracks: Ints, taste: Floats, steered: Steered) -> Steered:
+        """The head needs a pool to look ahead in, so an opening step is the closed form's alone."""
+        assert self._previous is not None
+        of_kind = {type(slider): slider.ratio for slider in self._sliders}
+        ratios = np.array([of_kind.get(kind, 0.0) for kind in (Smooth, Popular, Recent)])
+        pulls = list(zip(steered.pulls, self._sliders, strict=True))
+        lasting = sum((pull for pull, s in pulls if s.lasting), steered.logits)
+        passing = sum((pull for pull, s in pulls if not s.lasting), np.zeros(len(tracks)))
+        anchor = self._anchor.take(tracks)
+        choice = Choice(ratios, self._previous, tracks, taste, anchor, lasting, passing)
+        return steered._replace(logits=steered.logits + head.shifts(choice, self._method.scales))
 
     def _pick(self, tracks: Ints, taste: Floats, steered: Steered, allowed: Bools | bool) -> Step:
         """Draw by Gumbel noise, which does not depend on the sliders: so they are monotone."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, project
 from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.tracks import Catalog, Labels
 from tunehelm.model.rewards import empirical_cdf, sound_directions
 
 MOST_LEVELS = 255
@@ -80,6 +81,7 @@ class Scales:
 
     popularity: Attribute
     year: Attribute
+    duration: Attribute
     sound: Sound
 
     @classmethod
@@ -88,6 +90,8 @@ class Scales:
         return cls(
             Attribute.of(popularity_of(data), offered),
             Attribute.of(catalog.number("year"), offered),
+            # As a log, or one two-hour set would count for a hundred long songs.
+            Attribute.of(np.log1p(catalog.number("duration_ms").clip(0)), offered),
             Sound.of(sound_directions(catalog), offered),
         )
 
@@ -104,3 +108,11 @@ def popularity_of(data: Dataset) -> Floats:
 
 def familiarity(data: Dataset, listener: int) -> Attribute:
     return Attribute.of(np.log1p(data.plays_by(listener)), data.catalog.offered)
+
+
+def kinship(catalog: Catalog, labels: Labels | None, seeds: Ints) -> Attribute:
+    """1 for a track that shares one of `labels` with a seed, and 0 for any other."""
+    shared = np.zeros(len(catalog))
+    if labels is not None:
+        shared[labels.tracks.take(np.unique(labels.of_track.take(seeds).values)).values] = 1
+    return Attribute.of(shared, catalog.offered)

@@ -20,7 +20,7 @@ from tunehelm.training.streams import Batch, endless, sampled_catalogues
 
 WIDTH = 64
 STEPS_PER_BATCH = 16
-NEGATIVES, FEW_NEGATIVES, SMALL_CATALOGUE = 1024, 512, 10_000
+NEGATIVES = 768
 DROPOUT = 0.15
 DENSE_RATE, DENSE_DECAY = 0.006, 0.05
 ROW_RATE, ROW_PRIOR = 0.12, 30.0
@@ -118,8 +118,7 @@ class PolicyTrainer:
         self, parts: Parts, lists: tuple[Ragged, Bools], played: Ragged, *, training: bool
     ) -> Iterator[Example]:
         rng, shape = self._rng, (2, STEPS_PER_BATCH, self._streams, WIDTH)
-        draws = NEGATIVES if len(parts.rows) > SMALL_CATALOGUE else FEW_NEGATIVES
-        samples = sampled_catalogues(played, len(parts.rows), draws, rng)
+        samples = sampled_catalogues(played, len(parts.rows), NEGATIVES, rng)
         for batch in endless(*lists, self._streams, STEPS_PER_BATCH, rng):
             negatives, log_expected = next(samples)
             tracks = np.concatenate([batch.tracks.ravel(), negatives])

@@ -6,7 +6,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.dataset import Dataset, PlayCounts
-from tunehelm.measures.splits import for_validation
+from tunehelm.measures.splits import by_playlist
 from tunehelm.model.graph_policy import GraphPolicy
 from tunehelm.progress import Progress
 from tunehelm.training.parts import Parts
@@ -32,7 +32,7 @@ class Design:
 def starting_policy(data: Dataset, design: Design, seed: int, progress: Progress) -> GraphPolicy:
     """The network from which REINFORCE starts. It has random weights unless it is pre-trained."""
     rng = np.random.default_rng(seed)
-    held = for_validation(data.sequences, VALIDATION_SHARE, rng)
+    held = by_playlist(data.sequences, VALIDATION_SHARE, rng)
     graph = np.zeros((len(data.catalog), 0), np.float32)
     if design.graph:
         progress("Embedding artists and genres", 0)

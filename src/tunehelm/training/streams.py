@@ -55,5 +55,5 @@ def sampled_catalogues(
     bounds = expected.cumsum()[:-1]
     while True:
         # One draw from each equal slice of the distribution: no hit is missed by chance.
-        tracks = np.searchsorted(bounds, np.arange(draws) + rng.random()).astype(np.int32)
+        tracks = np.searchsorted(bounds, np.arange(draws) + rng.random(draws)).astype(np.int32)
         yield tracks, np.log(expected[tracks]).astype(np.float32)

@@ -1,5 +1,6 @@
 """Fit the default engine, from the graph to the ranker."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,13 @@ FEWEST_CASES, MOST_CASES, SHARE_CASES = 200, 40_000, 1000
 CASE_BUDGET = 3e9
 
 
-def fit_taste(data: Dataset, seed: int, progress: Progress) -> Taste:
+def fit_taste(
+    data: Dataset,
+    seed: int,
+    progress: Progress,
+    rehearse: Callable[[Taste, Bools], None] | None = None,
+) -> Taste:
+    """rehearse: is shown the taste that was fitted without some entries, and which those are."""
     rng = np.random.default_rng(seed)
     progress("Embedding artists and genres", 0)
     likeness = Likeness.of(data, fit_transe(data.catalog, GRAPH_WIDTH, rng))
@@ -51,6 +58,8 @@ def fit_taste(data: Dataset, seed: int, progress: Progress) -> Taste:
     policy = trainer.fit(parts, seen.lists(), validation.lists(), progress)
     unranked = Taste(seen, Counts.of(seen), likeness.with_prior_of(seen), PRIOR_SHARES, policy)
     ranked = _with_ranker(unranked, data, entries, rng, progress)
+    if rehearse:
+        rehearse(ranked, held)
     shares, ranker = ranked.shares, ranked.ranker
     del unranked, ranked
 
