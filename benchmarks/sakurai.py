@@ -1,16 +1,14 @@
 """Rebuild Tables 2 and 3 of Sakurai 2022, test its claims, and print it all as Markdown.
 
-    OPENBLAS_NUM_THREADS=1 python benchmarks/sakurai.py DATA_FOLDER
-
-The folder holds tidytuesday_spotify and yes/yes_small.
+OPENBLAS_NUM_THREADS=1 python benchmarks/sakurai.py DATA_FOLDER
 """
 
-import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
+from public_data import load, parser_of
 from tables import Measure, estimates, notes, table
 
 from tunehelm.catalog.dataset import Dataset
@@ -19,7 +17,6 @@ from tunehelm.methods.gru import Gru
 from tunehelm.methods.kgrl import WEIGHTS, Kgrl
 from tunehelm.mixing.method import Fitting
 from tunehelm.model.graph_policy import GraphPolicy
-from tunehelm.services.frames import read_frames
 
 SEEDS, CUTOFFS = (0, 1, 2), (1, 5, 10)
 SPOTIFY_CASES, SPOTIFY_LISTS, RADIO_CASES = 1500, 50, 4000
@@ -93,8 +90,8 @@ CLAIMS = [
 
 def run(data_folder: Path) -> Iterator[str]:
     """The blocks of a Markdown page."""
-    yield from _on_spotify(read_frames(data_folder / "tidytuesday_spotify" / "spotify_songs.csv"))
-    yield from _on_radio(read_frames(data_folder / "yes" / "yes_small"))
+    yield from _on_spotify(load(data_folder, "spotify_songs"))
+    yield from _on_radio(load(data_folder, "yes_small"))
 
 
 def _on_spotify(data: Dataset) -> Iterator[str]:
@@ -172,8 +169,7 @@ def _verdicts(report: Report, claims: Sequence[Claim]) -> Iterator[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Rebuild Tables 2 and 3 of Sakurai 2022.")
-    parser.add_argument("data_folder", type=Path)
+    parser = parser_of("Rebuild Tables 2 and 3 of Sakurai 2022.")
     for block in run(parser.parse_args().data_folder):
         print(block, end="\n\n", flush=True)
 
