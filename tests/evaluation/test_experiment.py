@@ -217,8 +217,19 @@ def test_the_search_keeps_to_its_budget():
         tried.append(settings)
         return settings["a"] + settings["b"]
 
-    assert climb(grid, 3, score, np.random.default_rng(0))[1] == len(tried) == 3
-    assert climb(grid, 9, score, np.random.default_rng(0))[0] == {"a": 2, "b": 2}
+    assert climb(grid, 3, score)[1] == len(tried) == 3
+    assert climb(grid, 9, score)[0] == {"a": 2, "b": 2}
+
+
+def test_the_search_tries_every_value_in_order_before_any_again():
+    tried = []
+
+    def score(settings):
+        tried.append((settings["a"], settings["b"]))
+        return settings["b"] - abs(settings["a"] - 1)
+
+    assert climb({"a": (0, 1, 2), "b": (0, 1, 2)}, 99, score) == ({"a": 1, "b": 2}, 7)
+    assert tried == [(0, 0), (1, 0), (2, 0), (1, 1), (1, 2), (0, 2), (2, 2)]
 
 
 def test_a_fitted_model_is_taken_only_if_it_saw_no_more_than_the_training_part(split):

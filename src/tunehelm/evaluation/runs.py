@@ -83,10 +83,7 @@ class Runner:
         if not plan.tune or all(len(values) < 2 for values in grid.values()):
             return given, 0
         found, trials = climb(
-            grid,
-            plan.tune,
-            lambda settings: self._validation._score(entrant, given | settings),
-            np.random.default_rng(plan.seeds[0]),
+            grid, plan.tune, lambda settings: self._validation._score(entrant, given | settings)
         )
         return given | found, trials
 
