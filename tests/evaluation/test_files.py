@@ -127,3 +127,10 @@ def test_the_reports_hold_the_figures_and_names_stay_text(tmp_path):
     assert "circle" in page.tags
     assert not {"img", "script", "link"} & set(page.tags)
     assert not {"src", "href"} & page.attributes
+
+
+def test_a_report_name_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    report = evaluate(Split.of(ring()), ["random"], Plan(continuations=0))
+    write_report(report, "~old.json")
+    assert Report.model_validate_json((tmp_path / "~old.json").read_text()) == report

@@ -168,3 +168,11 @@ def test_a_replaced_file_keeps_its_link_and_permissions(tmp_path):
     assert link.is_symlink()
     assert real.stat().st_mode & 0o777 == 0o600
     assert json.loads(real.read_text())["notes"] == ["A note."]
+
+
+@pytest.mark.parametrize(("typed", "written"), [("~/a.json", "a.json"), ("~a.json", "~a.json")])
+def test_a_tilde_is_the_users_folder_or_else_part_of_a_name(tmp_path, monkeypatch, typed, written):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write_playlist(MIX, typed)
+    assert Mix.model_validate_json((tmp_path / written).read_bytes()) == MIX

@@ -1,6 +1,7 @@
 """A report as a file."""
 
 import json
+import os
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -18,7 +19,7 @@ FORMATS: dict[str, Callable[[Report], str]] = {
 
 def write_report(report: Report, path: str | PathLike[str]) -> None:
     """Write a page or JSON, as the path's extension says."""
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib fails on ~old.html)
     check_destination(path)
     replace_file(path, FORMATS[path.suffix.lower()](report).encode(errors="backslashreplace"))
 

@@ -1,5 +1,6 @@
 """A mix as a file that a player, a spreadsheet or a program can read."""
 
+import os
 from os import PathLike
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def write_playlist(mix: Mix, path: str | PathLike[str], *, name: str | None = No
 
     The playlist is named after the file unless `name` is given.
     """
-    path = Path(path)
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib fails on ~old.csv)
     if not mix.tracks:
         raise InputError(" ".join([f"{path} was not written: there are no tracks.", *mix.notes]))
     pathless = sum(not track.path for track in mix.tracks)
