@@ -53,12 +53,11 @@ class Library(Queries):
         """
         from tunehelm.services.importing import import_paths
 
-        return import_paths(
-            self._home.store(create=True),
-            [Path(path) for path in paths],
-            listener=listener,
-            columns=columns,
-            progress=self._progress,
+        files = [Path(path) for path in paths]
+        return self._home.change(
+            lambda store: import_paths(
+                store, files, listener=listener, columns=columns, progress=self._progress
+            )
         )
 
     def train(self, method: str = "default", *, seed: int = 0) -> Engine:

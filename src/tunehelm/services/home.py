@@ -1,14 +1,18 @@
 """The folder that holds one library's store and models."""
 
 import os
+from collections.abc import Callable
+from contextlib import closing
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from tunehelm.errors import EmptyLibraryError, InputError
 from tunehelm.store.store import FILE_NAME, Store
 
 IMPORT_FIRST = "Import your tracks and playlists first: tunehelm import PATH..."
+
+T = TypeVar("T")
 
 
 class Home:
@@ -17,7 +21,7 @@ class Home:
         self.path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
         self.models = self.path / "models"
         self._store: Store | None = None
-        if not next(part for part in [self.path, *self.path.parents] if part.exists()).is_dir():
+        if not self._nearest_existing().is_dir():
             raise InputError(f"The home {self.path} is a file, or inside one. Name a folder.")
 
     @classmethod
@@ -39,6 +43,26 @@ class Home:
             raise EmptyLibraryError(f"The library in {self.path} is empty. {IMPORT_FIRST}")
         self._store = self._store or Store.open(self.path)
         return self._store
+
+    def change(self, write: Callable[[Store], T]) -> T:
+        """Call `write` on the store. A new store appears only once that has succeeded.
+
+        It is built aside and moved in, since removing a failed one could take another command's
+        import with it. If another command makes the store first, `write` is called again on that.
+        """
+        from tempfile import TemporaryDirectory
+
+        beside = self._nearest_existing()
+        if not self.has_store and os.access(beside, os.W_OK):  # else opening it names the cause
+            with TemporaryDirectory(prefix=".tunehelm-", dir=beside) as folder:
+                with closing(Store.open(Path(folder))) as draft:
+                    result = write(draft)
+                if draft.move_to(self.path):
+                    return result
+        return write(self.store(create=True))
+
+    def _nearest_existing(self) -> Path:
+        return next(part for part in [self.path, *self.path.parents] if part.exists())
 
     def close(self) -> None:
         if self._store is not None:

@@ -97,6 +97,18 @@ class Store:
         if self._engine is not None:
             self._engine.dispose()
 
+    def move_to(self, home: Path) -> bool:
+        """Move this closed store into `home`, unless there is one already."""
+        from filelock import FileLock
+
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        path = home / FILE_NAME
+        with FileLock(path.with_suffix(".lock")):
+            if path.exists():
+                return False
+            self.path = self.path.rename(path)
+        return True
+
     def _schema_version(self) -> str | None:
         with closing(self.connect()) as connection:
             if not connection.execute("PRAGMA table_info(alembic_version)").fetchall():
