@@ -4,12 +4,15 @@ import csv
 import io
 import json
 import math
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from stores import view
 
+from tunehelm.exports import write_playlist
+from tunehelm.mixing.request import Mix, Pick
 from tunehelm.services.frames import read_frames
 from tunehelm.sources.tables import values
 
@@ -118,7 +121,10 @@ def test_years():
 )
 @given(
     st.lists(
-        st.text("a0é夜 ,;|\t\n\"'\\#=", min_size=1).map(lambda t: t.strip() or "x"), min_size=1
+        st.text("a0é夜 ,;|\t\n\"'\\#=", min_size=1)
+        .map(lambda t: t.strip() or "x")
+        .filter(lambda t: not re.match("'+[=\t\n]", t)),  # that apostrophe guards a formula
+        min_size=1,
     ),
     st.sampled_from(",;\t|"),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
@@ -130,3 +136,12 @@ def test_any_title_survives_any_dialect(tmp_path, titles, separator, encoding):
     (tmp_path / "tracks.csv").write_bytes(text.getvalue().encode(encoding))
     tracks = view(read_frames(tmp_path / "tracks.csv"))["tracks"]
     assert [track["title"] for track in tracks.values()] == titles
+
+
+@pytest.mark.parametrize("title", ["+1", "=", "@home", "'=x", "'Round Midnight", "Rockin'-Robin"])
+def test_an_exported_csv_imports_as_it_was(home, title):
+    pick = Pick(id="-7", title=title, artists=["+44"], score=0, reason="")
+    write_playlist(Mix(tracks=[pick]), home.folder / "mix.csv")
+    home.add(home.folder / "mix.csv")
+    track = home.view["tracks"]["-7"]
+    assert (track["title"], track["artists"]) == (title, ["+44"])

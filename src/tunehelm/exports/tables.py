@@ -3,12 +3,12 @@
 import csv
 import io
 import json
+import re
 
+from tunehelm.catalog.formulas import FORMULA_START
 from tunehelm.mixing.request import Mix
 
 _DETAILS = ("album", "year", "duration_ms", "popularity", "path", "score", "reason")
-# A spreadsheet runs a cell that starts with one of these (OWASP, "CSV Injection").
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def as_csv(mix: Mix, name: str) -> bytes:
@@ -28,4 +28,4 @@ def as_json(mix: Mix, name: str) -> bytes:
 
 
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and re.match(FORMULA_START, cell) else cell

@@ -2,9 +2,11 @@
 
 import csv
 import glob
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from tunehelm.catalog.formulas import FORMULA_START
 from tunehelm.errors import InputError
 from tunehelm.sources.tables.roles import Roles
 from tunehelm.sources.tables.table import Table, literal
@@ -16,6 +18,7 @@ _MAX_REREADS = 10
 # DuckDB reports no error for a quotation that runs to the end of the file. This row, which is
 # otherwise read as empty, turns that into one.
 _LAST_ROW = '"\u200b"\n'
+_GUARDED_FORMULA = f"'({FORMULA_START})"
 _BAD_QUOTES = "quotation marks do not pair up"
 
 
@@ -27,9 +30,10 @@ def load_delimited(table: Table, text: str, roles: Roles) -> None:
     if f"\n{above[-1]}\n" in body:  # files that were joined end to end
         body = body.replace(f"\n{above[-1]}\n", "\n")
     path, quote = Path(table.scratch, "rows.csv"), '"'
+    guarded = bool(re.search(_GUARDED_FORMULA, body))  # most files are spared a pass over each cell
     for _ in range(_MAX_REREADS):
         path.write_text(body + (_LAST_ROW if quote else ""), encoding="utf-8", newline="\n")
-        rejects = _load(table, path, headers, separator, quote)
+        rejects = _load(table, path, headers, separator, quote, guarded=guarded)
         misquoted = [row for kind, row in rejects if kind == "UNQUOTED VALUE"]
         runaways = [row.split("\n")[0] for row in misquoted if "\n" in row]
         if misquoted and separator == "\t":
@@ -71,7 +75,13 @@ def _find_header(text: str, roles: Roles) -> tuple[int, str, list[str]]:
 
 
 def _load(
-    table: Table, path: Path, headers: Sequence[str], separator: str, quote: str
+    table: Table,
+    path: Path,
+    headers: Sequence[str],
+    separator: str,
+    quote: str,
+    *,
+    guarded: bool = False,
 ) -> list[tuple[str, str]]:
     """Load the rows, and return the kind and text of each that was rejected."""
     names = [f"f{column}" for column in range(len(headers))]
@@ -84,7 +94,9 @@ def _load(
         "auto_detect = false, null_padding = true, parallel = false, store_rejects = true, "
         "hive_partitioning = false)"
     )
-    table.load(headers, names, source)
+    guard = literal(f"^{_GUARDED_FORMULA}")
+    cells = [rf"regexp_replace({name}, {guard}, '\1')" if guarded else name for name in names]
+    table.load(headers, cells, source)
     return table.database.execute(
         "SELECT min(error_type::VARCHAR), trim(any_value(csv_line), chr(10)) "
         "FROM reject_errors GROUP BY line"
