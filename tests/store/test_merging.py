@@ -153,3 +153,9 @@ def test_two_editions_of_a_data_set_stay_apart(home):
     assert (len(view["ids"]), len(view["playlists"])) == (7, 6)
     (theirs,) = [tracks for tracks in view["playlists"].values() if "5" in tracks]
     assert [view["tracks"][id_]["title"] for id_ in theirs] == ["Other", "Extra"]
+
+
+def test_names_that_match_a_track_are_not_counted_as_added(home):
+    home.add(TRACKS)
+    count = home.add("artist,title,plays\npike,gravel,3\nPike,Slate,1\n").counts["tracks"]
+    assert (count.added, count.known, home.status.tracks) == (1, 1, 4)

@@ -96,6 +96,7 @@ def _merge_block(
     wanted = mentions.c.outside_id.in_([mention.id for mention in said])
     stored = read_mentions(connection, (mentions.c.source_id == source) & wanted)
     id_of = {mention.id: id_ for id_, mention in stored.items()}
+    familiar = _known_by_names(connection, [it for it in said if it.id not in id_of])
     first_free = bulk.next_id(connection, mentions)
     added: dict[int, Mention] = {}
     updated: dict[int, Mention] = {}
@@ -107,6 +108,8 @@ def _merge_block(
             (updated if old else added)[id_] = new
         if new.standing == Standing.PLACEHOLDER:
             merged.placeholders.append(id_)
+        elif mention.id in familiar:
+            merged.count.known += 1
         elif not old or old.standing == Standing.PLACEHOLDER:
             merged.count.added += 1
         elif new != old:
@@ -117,6 +120,13 @@ def _merge_block(
     changes.add(len(added))
     changes.replace(map(stored.get, updated), updated.values())
     return [id_of[mention.id] for mention in said]
+
+
+def _known_by_names(connection: Connection, new: Sequence[Mention]) -> set[str]:
+    """The ids of the mentions that will be linked to a stored track, and so add none."""
+    id_of = {mention.name_key: mention.id for mention in new if not mention.has_id}
+    query = select(mentions.c.name_key).where(mentions.c.name_key.in_(list(id_of)))
+    return {id_of[key] for key in connection.scalars(query)}
 
 
 def _write(
