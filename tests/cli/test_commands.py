@@ -174,3 +174,10 @@ def test_the_examples_in_help_parse(name):
         program, command, *arguments = shlex.split(example.partition(" > ")[0])
         assert (program, command) == ("tunehelm", name)
         COMMANDS[name].make_context(name, arguments)
+
+
+def test_a_role_with_no_header_is_taken_away(run, tmp_path):
+    write_table(tmp_path / "t.csv", [{"id": "t1", "title": "A", "artist": "B", "file": "C"}])
+    run("--home new import t.csv --column path=")
+    status = json.loads(run("--home new status --json").stdout)
+    assert (status["tracks"], status["playable"]) == (1, 0)

@@ -50,8 +50,8 @@ def run(
 
 
 def _role_and_header(text: str) -> tuple[str, str]:
-    role, _, header = text.partition("=")
-    if not role.strip() or not header.strip():
+    role, sign, header = text.partition("=")
+    if not role.strip() or not sign:
         raise InputError(f"--column takes ROLE=HEADER, such as title=Song, not {text!r}.")
     return role.strip(), header.strip()
 
