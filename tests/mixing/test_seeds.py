@@ -192,3 +192,18 @@ def test_finding_the_listener():
         find_listener(library("Car", "Kitchen"), "Shed")
     with pytest.raises(InputError, match="Did you mean 'room 17'"):
         find_listener(library(*(f"room {n}" for n in range(30))), "rom 17")
+
+
+def test_a_misspelt_title_finds_its_most_played_version():
+    tracks = [
+        track("cover", "Pike", "Bohemian Rhapsody (Karaoke Version)"),
+        track("hit", "Queen", "Bohemian Rhapsody - Remastered 2011"),
+    ]
+    with pytest.raises(InputError, match="Did you mean 'Queen - Bohemian Rhapsody - Remastered"):
+        resolve("bohemain rapsody", data=dataset(tracks, [["hit"]]))
+
+
+def test_a_mix_with_no_seed_says_when_it_passes_over_the_listeners():
+    data = dataset(tracks_by(a=1), plays={"ann": {"a0": 1}, "bob": {"a0": 1}})
+    assert "Use one of: ann, bob." in resolve(data=data).notes[0]
+    assert resolve(data=data, listener=0).notes == resolve().notes == []

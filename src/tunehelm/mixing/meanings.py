@@ -23,6 +23,7 @@ _PREFIX = re.compile(rf"({'|'.join(KINDS)})\s*:\s*(.+)", re.IGNORECASE | re.DOTA
 _PATH = re.compile(r"[/\\]|\.\w{2,4}$")
 _FILE = re.compile(r"\.(?!\d+$)\w{3,4}$")
 _DIGITS = re.compile(r"\d+")
+_TITLE_SUFFIX = re.compile(r" (?:[(\[]|[-–—] ).*")
 _ID_SAMPLE = 50
 
 
@@ -159,10 +160,21 @@ def _refuse(data: Dataset, text: str, kinds: tuple[Kind, ...]) -> NoReturn:
         names = data.sequences.names
         close += [(likeness, names[row]) for likeness, row in closest(key, map(str.lower, names))]
     if "track" in kinds:
-        for keys in (catalog.search_words, map(str.lower, catalog.titles)):
-            close += [(likeness, _track(catalog, row).name) for likeness, row in closest(key, keys)]
+        close += _close_titles(data, key)
+        tracks = closest(key, catalog.search_words)
+        close += [(likeness, _track(catalog, row).name) for likeness, row in tracks]
         close += [(likeness, catalog.ids[row]) for likeness, row in closest(text, catalog.ids)]
     close.sort(key=lambda match: -match[0])
     advice = did_you_mean(list(dict.fromkeys(name for _, name in close))[:SUGGESTIONS])
     what = kinds[0] if len(kinds) == 1 else "track, artist, genre or playlist"
     raise InputError(f"No {what} matches the seed {text!r}. {advice}")
+
+
+def _close_titles(data: Dataset, key: str) -> list[tuple[float, str]]:
+    """The most played track of each close title, less a suffix such as " - 2011 Mix"."""
+    titles = np.array([_TITLE_SUFFIX.sub("", it).lower() for it in data.catalog.titles], object)
+    distinct = list(dict.fromkeys(titles))
+    return [
+        (likeness, _most_played(data, np.flatnonzero(titles == distinct[row])).name)
+        for likeness, row in closest(key, distinct)
+    ]

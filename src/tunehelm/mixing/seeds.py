@@ -57,7 +57,8 @@ def resolve_seeds(
     data: Dataset, seeds: list[str], listener: int, rng: np.random.Generator
 ) -> Seeds:
     if not seeds:
-        return Seeds(_from_listening(data, listener, rng), np.zeros(0, np.int64))
+        history = _from_listening(data, listener, rng)
+        return Seeds(history, np.zeros(0, np.int64), notes=_unused_listeners(data, listener))
     played: list[int] = []
     leanings: dict[tuple[str, str], Meaning] = {}
     notes = []
@@ -127,6 +128,12 @@ def _around_a_favourite(
         akin |= np.isin(labels.first[tracks], labels.of_track[favourite][:1])
     akin &= tracks != favourite
     return np.append(_draw(tracks[akin], plays[akin], HANDFUL - 1, rng), favourite).astype(np.int64)
+
+
+def _unused_listeners(data: Dataset, listener: int) -> list[str]:
+    if listener != NOBODY or not data.heard.tracks.lengths.any():
+        return []
+    return [f"No history is used, since --listener names nobody. {_known_listeners(data, OWNER)}"]
 
 
 def _known_listeners(data: Dataset, name: str) -> str:
