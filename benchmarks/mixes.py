@@ -11,7 +11,8 @@ from tables import estimates, table
 
 from tunehelm import Engine
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.evaluation import Entrant, Holdout, Plan, Split, evaluate
+from tunehelm.evaluation import Entrant, Plan, Split, evaluate
+from tunehelm.evaluation.plan import Holdout
 from tunehelm.measures.splits import draw_cases
 from tunehelm.model.rewards import sound_directions
 

@@ -25,7 +25,7 @@ LEAST_TASTE = 0.01
 class Smooth(Slider):
     sound: Sound
 
-    shares = 0.01, 0
+    shares = 0.0105, 0
     lacking = "has acoustic columns, such as energy or tempo"
     lasting = False
 

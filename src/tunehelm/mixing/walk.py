@@ -20,7 +20,6 @@ LEAST_TASTE = -250
 # The weight of taste as it stood after the seeds, which keeps a long mix near them.
 ANCHOR = 0.5
 # After the first step only the best tracks are scored, so a step costs the same in any library.
-# Smoothness needs three times as many, to find a close sound after any track.
 POOL, POOL_PER_TRACK = 1000, 10
 # The share of the picks that an artist's or a genre's tracks get at least, when it is a seed.
 ARTIST_SHARE, GENRE_SHARE = 0.8, 0.9
@@ -98,9 +97,7 @@ class Walk:
         steered = self._steer(tracks, taste)
         if self._settled:
             lasting = [p for p, s in zip(steered.pulls, self._sliders, strict=True) if s.lasting]
-            size = POOL_PER_TRACK * length + (
-                POOL if len(lasting) == len(self._sliders) else 3 * POOL
-            )
+            size = POOL + POOL_PER_TRACK * length
             self._pool = np.sort(tracks[best(sum(lasting, steered.logits), size)])
         is_allowed = np.zeros(len(self._anchor), bool)
         is_allowed[allowed] = True

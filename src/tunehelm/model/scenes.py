@@ -31,8 +31,9 @@ DOUBT_LISTS, DOUBT_WEIGHT = 5, 2.5
 # This many tracks belong in full, and taste alone decides among them.
 CORE = 50
 # An unplayed track by a seed's artist is no further from the core than this.
-UNPLAYED_DISTANCE = 1.0
-WEIGHT = 1.5
+UNPLAYED_DISTANCE = 0.5
+# Of the scene in a mix, beside taste's 1.
+WEIGHT = 2
 
 
 @dataclass(frozen=True)
