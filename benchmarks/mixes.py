@@ -91,7 +91,7 @@ def tested_playlists(data: Dataset) -> np.ndarray:
 
 def recall(split: Split, engine: Engine) -> Iterator[str]:
     entrants = [Entrant(engine.method, label="default"), "same-artist", "knn", "popular"]
-    plan = Plan(continuations=PLAYLISTS, prefix=PREFIX, tune=8, tune_for="mix")
+    plan = Plan(continuations=PLAYLISTS, prefix=PREFIX, tune=16, tune_for="mix")
     results = evaluate(split, entrants, plan).results
     yield "Recall of delivered mixes, then of each method's best tracks with no rules or sampling"
     yield estimates("Method", {name: r.figures for name, r in results.items()}, RECALLS)

@@ -75,12 +75,21 @@ def test_every_field_of_a_request_has_an_option(run, requests):
         "--preset flow --taste 0.9 --smooth 0 --popular -0.5 --recent=-1 --familiar 1 "
         "--artist A --artist B --exclude-artist C --genre D --exclude-genre E --min-year 1990 "
         "--max-year 1999 --min-seconds 60 --max-seconds 600 --where tempo>=120 --rested-days 7 "
-        "--artist-gap 0 --album-gap 9"
+        "--artist-gap 0 --album-gap 9 --main-versions --long 1 --same-artist 1 --same-label -1"
     )
     run("mix --minutes 45")
     everything, timed = requests
     assert everything.model_fields_set | timed.model_fields_set == set(MixRequest.model_fields)
-    assert everything.steer == Steer(taste=0.9, smooth=0, popular=-0.5, recent=-1, familiar=1)
+    assert everything.steer == Steer(
+        taste=0.9,
+        smooth=0,
+        popular=-0.5,
+        recent=-1,
+        familiar=1,
+        long=1,
+        same_artist=1,
+        same_label=-1,
+    )
     assert (everything.seeds, everything.artists) == (["t1", "007"], ["A", "B"])
     assert (everything.seed, everything.artist_gap, timed.minutes) == (0, 0, 45)
 

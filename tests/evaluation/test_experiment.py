@@ -11,11 +11,12 @@ from toys import DAY, dataset, ring, track
 from tunehelm.catalog.dataset import Sequences
 from tunehelm.catalog.records import Standing
 from tunehelm.errors import InputError, MissingDataError
-from tunehelm.evaluation import Entrant, Plan, Split, continuations, evaluate
+from tunehelm.evaluation import Entrant, Plan, Split, evaluate
 from tunehelm.evaluation.continuations import Continuations
 from tunehelm.evaluation.plan import Holdout
 from tunehelm.evaluation.tuning import climb
 from tunehelm.methods import method_class
+from tunehelm.mixing import mixer
 from tunehelm.mixing.method import Fitting, Method
 from tunehelm.mixing.request import Steer
 
@@ -150,13 +151,13 @@ def test_mixes_keep_the_rules_and_continuations_have_none():
 
 
 def test_the_steer_reaches_the_mixer(split, monkeypatch):
-    requests, make_mix = [], continuations.make_mix
+    requests, make_mix = [], mixer.make_mix
 
     def recording(method, request):
         requests.append(request)
         return make_mix(method, request)
 
-    monkeypatch.setattr(continuations, "make_mix", recording)
+    monkeypatch.setattr(mixer, "make_mix", recording)
     evaluate(split, ["markov"], Plan(continuations=2, steer=Steer(popular=1)))
     assert [request.steer.popular for request in requests] == [1, 1]
 

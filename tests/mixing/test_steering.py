@@ -1,9 +1,11 @@
+from datetime import UTC, datetime
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenes import SCENES, scene_library, scene_of, scene_tracks
-from toys import dataset, ids_of, track
+from toys import NOW, dataset, ids_of, track
 
 from tunehelm import Engine, InputError, Steer
 from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS
@@ -140,3 +142,32 @@ def test_the_strength_solves_the_closed_form():
     assert strength_for(8, np.array([0.8, 0.2]), scale) == pytest.approx(2 * np.log(16), rel=0.04)
     assert strength_for(1, np.array([0.8, 0.2]), scale) == 0
     assert top_mean(4, np.array([9, 3]), scale) == 7.5
+
+
+def test_new_finds_the_few_new_tracks_of_a_tiny_library():
+    old = [track(f"jazz{n}", f"Old {n}", genres=["jazz"], year=1950 + n) for n in range(16)]
+    new = [track(f"pop{n}", f"New {n}", genres=["pop"], year=2015 + n) for n in range(4)]
+    engine = Engine.fit(dataset(old + new))
+    mixes = [engine.mix(["jazz0"], preset="new", length=3, seed=seed) for seed in range(20)]
+    assert np.mean([pick.year >= 2015 for mix in mixes for pick in mix.tracks]) > 0.9
+
+
+def test_a_deep_cut_is_not_an_obscure_copy_of_a_hit():
+    copies = [
+        track("hit", "A", "Tide", popularity=90),
+        track("copy", "A", "Tide - Live", popularity=0),
+    ]
+    engine = Engine.fit(dataset([*copies, track("cut", "B", popularity=5)]), "random")
+    assert set(ids_of(engine.mix(preset="deep-cuts", seed=0))) == {"cut", "hit"}
+    assert "copy" in ids_of(engine.mix(preset="deep-cuts", main_versions=False, seed=0))
+
+
+def test_rediscover_says_when_every_favourite_is_fresh(scene_engine):
+    now = datetime.fromtimestamp(NOW, UTC)
+    (note,) = scene_engine.mix(preset="rediscover", now=now).notes
+    assert note.startswith("The familiar slider has no effect: no track that passes the filters")
+
+
+def test_a_reason_is_not_said_twice(scene_engine):
+    for pick in scene_engine.mix(preset="favourites", seed=0).tracks:
+        assert pick.reason.count("you played") <= 1

@@ -95,6 +95,14 @@ def run(
         _rule("TEST", 'A condition on any column, such as "tempo>=120". Repeatable.'),
     ] = None,
     rested_days: Annotated[float | None, _rule("DAYS", "Nothing heard this recently.")] = None,
+    main_versions: Annotated[
+        bool | None,
+        typer.Option(
+            "--main-versions/--any-versions",
+            help="Only the most popular version of each song.",
+            rich_help_panel="Rules",
+        ),
+    ] = None,
     artist_gap: Annotated[int | None, _gap("artist")] = None,
     album_gap: Annotated[int | None, _gap("album")] = None,
     output: options.OutputOption = None,

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, best
-from tunehelm.catalog.dataset import NOBODY
 from tunehelm.evaluation.next_track import Measures, checked_scores
 from tunehelm.evaluation.plan import Plan
 from tunehelm.evaluation.split import Split
 from tunehelm.measures import metrics
 from tunehelm.mixing.method import Context, Method
-from tunehelm.mixing.mixer import make_mix
-from tunehelm.mixing.request import MAX_LENGTH, MixRequest
+from tunehelm.mixing.mixer import deliver
 from tunehelm.model.rewards import empirical_cdf, sound_directions
 
 
@@ -41,12 +38,13 @@ class Continuations:
         if not self.openings:
             return {}
         rng = np.random.default_rng([seed, 3])
+        fields = {"length": self._plan.length, "steer": self._plan.steer}
         plain, mixes, precisions = [], [], []
         for number, opening in enumerate(self.openings, 1):
             ranking, tracks = self._plain(method, opening, rng)
             precisions.append(metrics.r_precision(ranking, opening.truth))
             plain.append(tracks)
-            mixes.append(self._delivered(method, opening.context, rng))
+            mixes.append(deliver(method, opening.context, seed=int(rng.integers(2**32)), **fields))
             done(number / len(self.openings))
         return {
             "continuation": {"r_precision": np.array(precisions)} | self.of_lists(plain),
@@ -95,19 +93,6 @@ class Continuations:
                 return ranking, np.array(tracks)
             state = method.advance(state, tracks[-1])
             scores = checked_scores(method, state, allowed)
-
-    def _delivered(self, method: Method, context: Context, rng: np.random.Generator) -> Ints:
-        ids, history = self._train.catalog.ids, context.history[-MAX_LENGTH:]
-        nobody = context.listener == NOBODY
-        request = MixRequest(
-            seeds=[ids[track] for track in history],
-            listener=None if nobody else self._train.listeners[context.listener],
-            length=self._plan.length,
-            steer=self._plan.steer,
-            seed=int(rng.integers(2**32)),
-            now=None if np.isnan(context.time) else datetime.fromtimestamp(context.time, UTC),
-        )
-        return np.array([ids.find(pick.id) for pick in make_mix(method, request).tracks], int)
 
     def _of_list(self, tracks: Ints, opening: Opening) -> dict[str, float]:
         catalog, truth = self._train.catalog, opening.truth

@@ -77,9 +77,9 @@ class Runner:
     def _tuned(self, entrant: Entrant) -> tuple[Settings, int]:
         """Settings that were given stay as they are, and the search is over the rest."""
         given, plan = entrant.settings, self._plan
-        grid = {
-            name: values for name, values in entrant.kind().settings.items() if name not in given
-        }
+        kind = entrant.kind()
+        fixed = {*given, *kind.untuned}
+        grid = {name: values for name, values in kind.settings.items() if name not in fixed}
         if not plan.tune or all(len(values) < 2 for values in grid.values()):
             return given, 0
         found, trials = climb(

@@ -27,6 +27,7 @@ class Default(Method):
 
     # "tested" trains the head and keeps it if it passes its test; "on" keeps it regardless.
     settings: ClassVar[dict[str, tuple[Any, ...]]] = {"head": ("off", "tested", "on")}
+    untuned = ("head",)
 
     @cached_property
     def scenes(self) -> Scenes | None:

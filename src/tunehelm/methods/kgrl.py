@@ -50,6 +50,7 @@ class Kgrl(Gru):
         "discount": (0.0, 0.9),
         "steps": (150, 600),
     }
+    untuned = ("weights",)
 
     @classmethod
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:

@@ -14,6 +14,7 @@ from tunehelm.errors import InputError
 from tunehelm.mixing.conditions import Condition
 from tunehelm.mixing.lookup import find_label, unknown_label
 from tunehelm.mixing.request import MixRequest
+from tunehelm.model.scales import popularity_of
 
 DAY_SECONDS = 86_400
 
@@ -42,6 +43,8 @@ class Filters:
         filters._by_range("duration_ms", "seconds", 1000, request.min_seconds, request.max_seconds)
         for text in request.where:
             filters.each.append(Filter(text.strip(), Condition.parse(text).passed_by(catalog)))
+        if request.main_versions:
+            filters.each.append(Filter("a song's most popular version", _main_versions(data)))
         if request.rested_days:
             filters._by_rest(data, listener, now, request.rested_days)
         return filters
@@ -115,6 +118,13 @@ class Filters:
 
 def counted(count: float, noun: str) -> str:
     return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
+
+
+def _main_versions(data: Dataset) -> Bools:
+    songs, offered = data.catalog.songs, data.catalog.offered
+    popularity, highest = np.nan_to_num(popularity_of(data)), np.full(len(songs), -np.inf)
+    np.maximum.at(highest, songs[offered], popularity[offered])
+    return popularity >= highest[songs]
 
 
 def _holding(labels: Labels, names: list[str]) -> tuple[Bools, list[str]]:

@@ -50,6 +50,8 @@ class Method(ABC):
 
     # Each setting that can be tuned, with the values worth trying. The first is the default.
     settings: ClassVar[dict[str, tuple[Any, ...]]] = {}
+    # Settings that say what is wanted, and so are not for tuning to choose.
+    untuned: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     @abstractmethod

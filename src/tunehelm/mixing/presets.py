@@ -1,6 +1,6 @@
 """Named settings of the sliders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tunehelm.errors import InputError
 from tunehelm.mixing.request import MixRequest, Steer
@@ -10,7 +10,7 @@ from tunehelm.mixing.request import MixRequest, Steer
 class Preset:
     summary: str
     sliders: dict[str, float]
-    rested_days: float | None = None
+    rules: dict[str, float | bool] = field(default_factory=dict)
 
 
 def _sakurai(*sliders: str) -> Preset:
@@ -21,10 +21,13 @@ def _sakurai(*sliders: str) -> Preset:
 PRESETS = {
     "favourites": Preset("what you play most", {"familiar": 1}),
     "discover": Preset("what you have not played", {"familiar": -1, "popular": -0.2}),
-    "deep-cuts": Preset("little-known tracks", {"popular": -0.8}),
+    # An obscure copy of a hit is no deep cut.
+    "deep-cuts": Preset("little-known songs", {"popular": -1}, {"main_versions": True}),
     "flow": Preset("each track sounds like the one before", {"smooth": 0.9}),
     "new": Preset("recent releases", {"recent": 1}),
-    "rediscover": Preset("favourites that you have not heard in 90 days", {"familiar": 1}, 90),
+    "rediscover": Preset(
+        "favourites that you have not heard in 90 days", {"familiar": 1}, {"rested_days": 90}
+    ),
     "mine": Preset("the sliders that match your own listening", {}),
     "pm-a": _sakurai("smooth"),
     "pm-p": _sakurai("popular"),
@@ -46,5 +49,5 @@ def with_preset(request: MixRequest) -> MixRequest:
             f"No preset is named {request.preset!r}. Use one of: {', '.join(PRESETS)}."
         )
     steer = Steer(**preset.sliders | request.steer.model_dump(exclude_unset=True))
-    rested_days = preset.rested_days if request.rested_days is None else request.rested_days
-    return request.model_copy(update={"steer": steer, "rested_days": rested_days})
+    given = request.model_dump(include=set(preset.rules), exclude_unset=True, exclude_none=True)
+    return request.model_copy(update={"steer": steer, **preset.rules, **given})

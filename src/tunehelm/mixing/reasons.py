@@ -3,7 +3,7 @@
 import numpy as np
 
 from tunehelm.catalog.arrays import Ints
-from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.dataset import NOBODY, Dataset
 from tunehelm.model.ballots import RECENT, RULE_WEIGHTS
 from tunehelm.model.facts import SOUND, YEAR
 from tunehelm.model.rewards import unit_length
@@ -18,7 +18,11 @@ def taste_reason(moment: Moment, track: int) -> str | None:
     taste = moment.taste
     for last in moment.history[-1:]:
         if taste.counts.times_following(taste.data.sequences.tracks, last, track) >= OFTEN:
-            return f"often follows {_name(taste.data, last)}"
+            return f"often follows {taste.data.catalog.called(last)}"
+    if track in moment.ballots.latest_first:
+        # A seed, or a track that stood in for the listener's taste. Its own votes are no reason.
+        played = moment.listener != NOBODY and taste.data.times_played(moment.listener, track)
+        return times_played(played) if played else "already in the history"
     support = {
         name: taste.shares[name] * votes.weights[votes.tracks == track].sum()
         for name, votes in moment.ballots.votes.items()
@@ -30,18 +34,24 @@ def taste_reason(moment: Moment, track: int) -> str | None:
 def _by_rules(moment: Moment, track: int) -> str:
     followers, voters = moment.taste.counts.followers, moment.ballots.latest_first
     voter = next(v for v in voters[: len(RULE_WEIGHTS)] if track in followers.rows[v])
-    return f"has been played soon after {_name(moment.taste.data, voter)}"
+    return f"has been played soon after {moment.taste.data.catalog.called(voter)}"
 
 
 def _by_lists(moment: Moment, track: int) -> str:
     members, ballots = moment.taste.counts.neighbours.members, moment.ballots
     votes = np.flatnonzero(ballots.votes["lists"].tracks == track)
-    if len(votes) > 1:
-        return f"in {len(votes)} lists like this one"
     ends = (members.offsets[ballots.nearest + 1] - members.offsets[ballots.nearest]).cumsum()
-    held = members[ballots.nearest[np.searchsorted(ends, votes[0], "right")]]
-    shared = ballots.latest_first[(ballots.latest_first[:, None] == held).any(1).argmax()]
-    return f"in a list with {_name(moment.taste.data, shared)}"
+    lists = ballots.nearest[np.searchsorted(ends, votes, "right")]
+    # After the sequences come the listeners' most counted tracks.
+    whose = moment.taste.data.sequences.listeners
+    counted = lists.min() >= len(whose)
+    sessions = lists.max() < len(whose) and (whose[lists] != NOBODY).all()
+    noun = "listening session" if sessions else "list"
+    if len(lists) > 1 and not counted:
+        return f"in {len(lists)} {noun}s like this one"
+    shared = (ballots.latest_first[:, None] == members[lists[0]]).any(1).argmax()
+    name = moment.taste.data.catalog.called(ballots.latest_first[shared])
+    return f"played by a listener who plays {name}" if counted else f"in a {noun} with {name}"
 
 
 def _by_artist(moment: Moment, track: int) -> str:
@@ -70,7 +80,7 @@ def _by_likeness(moment: Moment, track: int) -> str | None:
     sounds = unit_length(likeness.attributes[np.append(recent, track), SOUND])
     cosines = sounds[:-1] @ sounds[-1]
     if cosines.max() > SIMILAR_SOUND:
-        return f"sounds like {_name(data, recent[cosines.argmax()])}"
+        return f"sounds like {data.catalog.called(recent[cosines.argmax()])}"
     years = data.catalog.number("year")
     if likeness.attributes[track, YEAR] and (years[recent] == years[track]).any():
         return f"also from {years[track]:.0f}"
@@ -86,14 +96,9 @@ def _shared_genre(data: Dataset, recent: Ints, track: int) -> int | None:
     return int(own[(in_history * -np.log(overall)).argmax()]) if in_history.any() else None
 
 
-def _name(data: Dataset, track: int) -> str:
-    return data.catalog.called(track)
-
-
 _BY_SOURCE = {
     "lists": _by_lists,
     "rules": _by_rules,
     "artist": _by_artist,
-    "repeat": lambda moment, track: "played earlier in this list",
     "listener": _by_listener,
 }

@@ -84,6 +84,7 @@ class MixRequest(Request):
     min_seconds: Annotated[float, Field(ge=0)] | None = None
     max_seconds: Annotated[float, Field(ge=0)] | None = None
     where: TextList = []  # conditions such as "tempo>=120"; all must hold
+    main_versions: bool = False  # only the most popular version of each song
     rested_days: Annotated[float, Field(ge=0)] | None = None  # leave out what was heard since
 
     @model_validator(mode="after")

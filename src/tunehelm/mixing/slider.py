@@ -15,6 +15,8 @@ LEAST_CHOICE = 2
 # And it aims no higher than this share of the tracks, the best by taste, can give. In a small
 # library, the top of a scale is mostly in other styles.
 NEAR_SHARE = 0.3
+# But a slider needs room: in a tiny library, all tracks count as near.
+NEAR_PER_CHOICE, FEWEST_NEAR = 5, 100
 
 
 @dataclass
@@ -45,8 +47,11 @@ class Slider(ABC):
 
         levels, taste: the level and the probability of every track that the mix may hold.
         """
-        choice = max(self.choice * length, 1)
-        self._near = len(levels) if self._roams else max(int(NEAR_SHARE * len(levels)), choice)
+        choice = self._choice(length, len(levels))
+        near = max(
+            int(NEAR_SHARE * len(levels)), NEAR_PER_CHOICE * self.choice * length, FEWEST_NEAR
+        )
+        self._near = len(levels) if self._roams else near
         self._goal = self._full_travel(levels, taste, choice)
 
     def _full_travel(self, levels: Ints, taste: Floats, choice: int) -> float:
@@ -62,13 +67,16 @@ class Slider(ABC):
         scale, travel = self._rising, abs(self.ratio)
         masses = np.bincount(levels, chances, len(scale.values)).astype(float)
         near_sizes = self._near_sizes(levels, chances)
-        full = min(self._goal, top_mean(max(self.choice, 1), near_sizes, scale))
+        full = min(self._goal, top_mean(self._choice(1, len(levels)), near_sizes, scale))
         if travel <= 1:
             start = float(masses @ scale.values)
             goal = start + travel * (full - start)
         else:
             goal = full + (1 - 1 / travel) * (top_mean(1, self._sizes(levels), scale) - full)
         return (strength_for(goal, masses, scale) * (scale.rewards - 0.5)).take(levels)
+
+    def _choice(self, picks: int, tracks: int) -> int:
+        return max(min(self.choice * picks, tracks // NEAR_PER_CHOICE), 1)
 
     def _sizes(self, levels: Ints) -> Ints:
         return np.bincount(levels, minlength=len(self.scale.values))

@@ -126,7 +126,7 @@ class SameArtist(AttributeSlider):
     lacking = "differs in being by a seed's artist"
 
     def words(self, track: int) -> str:
-        return "by a seed's artist" if self.ratio > 0 else "by another artist than the seeds"
+        return "more by a seed's artist" if self.ratio > 0 else "by another artist than the seeds"
 
 
 class SameLabel(SameArtist):
@@ -154,21 +154,23 @@ def slider_named(name: str, ratio: float, method: Method, context: Context) -> S
     return makers[name]()
 
 
-def sliders_of(steer: Steer, method: Method, context: Context) -> tuple[list[Slider], list[str]]:
+def sliders_of(
+    steer: Steer, method: Method, context: Context, eligible: Ints
+) -> tuple[list[Slider], list[str]]:
     """The sliders that act, and a note for each one that has no data behind it."""
     weights = steer.model_dump()
     strongest = max(map(abs, weights.values()))
     if not strongest:
         raise InputError("Every slider is 0, taste too. Raise taste or another slider.")
     taste = max(weights.pop("taste"), LEAST_TASTE * strongest)
-    moved = {
-        name: slider_named(name, weight / taste, method, context)
-        for name, weight in weights.items()
-        if weight
-    }
-    notes = [
-        f"The {name} slider has no effect: no track {slider.lacking}."
-        for name, slider in moved.items()
-        if slider.scale.is_flat
-    ]
-    return [slider for slider in moved.values() if not slider.scale.is_flat], notes
+    sliders, notes = [], []
+    for name in filter(weights.get, weights):
+        slider = slider_named(name, weights[name] / taste, method, context)
+        if slider.scale.is_flat:
+            notes.append(f"The {name} slider has no effect: no track {slider.lacking}.")
+        elif slider.lasting and len(eligible) > 1 and not np.ptp(slider.levels(None, eligible)):
+            lacking = f"no track that passes the filters {slider.lacking}"
+            notes.append(f"The {name} slider has no effect: {lacking}.")
+        else:
+            sliders.append(slider)
+    return sliders, notes

@@ -22,7 +22,7 @@ ANCHOR = 0.5
 # After the first step only the best tracks are scored, so a step costs the same in any library.
 POOL, POOL_PER_TRACK = 1000, 10
 # The share of the picks that an artist's or a genre's tracks get at least, when it is a seed.
-ARTIST_SHARE, GENRE_SHARE = 0.8, 0.9
+ARTIST_SHARE, GENRE_SHARE = 0.97, 0.9
 # Gumbel noise from 24 random bits cannot make up a greater gap than this.
 NOISE_RANGE = 20
 # A slider is the reason for a track if it made that track this many times likelier, as a log.
@@ -151,7 +151,11 @@ class Walk:
         steered = [slider.reason(self._previous, track) for slider in decisive]
         theme = self._theme_of[track] if self._themes else -1
         own = self._themes[theme].reason if theme >= 0 else self._method.reason(self._state, track)
-        return "; ".join([*filter(None, [*steered, own])][:2]) or "among the best fits for the mix"
+        # Reasons that open with the same word say the same thing.
+        distinct: dict[str, str] = {}
+        for reason in filter(None, [*steered, own]):
+            distinct.setdefault(reason.split()[0], reason)
+        return "; ".join([*distinct.values()][:2]) or "among the best fits for the mix"
 
 
 def _share(theme: Theme) -> float:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tunehelm.catalog.arrays import Ints
-from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.mixing import mixer
 from tunehelm.mixing.method import Context, Method
-from tunehelm.mixing.mixer import make_mix
-from tunehelm.mixing.request import MixRequest, Steer
+from tunehelm.mixing.request import Steer
 
 SEEDS, MIX_LENGTH = 10, 10
 MOST_TRUE_TRACKS = 100
@@ -33,12 +33,4 @@ def draw_openings(data: Dataset, rows: Ints, count: int, rng: np.random.Generato
 
 def deliver(method: Method, context: Context, steer: Steer, seed: int) -> Ints:
     """The tracks of the mix that a user would get, under the default rules."""
-    ids, listeners = method.data.catalog.ids, method.data.listeners
-    request = MixRequest(
-        seeds=[ids[track] for track in context.history],
-        listener=None if context.listener == NOBODY else listeners[context.listener],
-        length=MIX_LENGTH,
-        steer=steer,
-        seed=seed,
-    )
-    return np.array([ids.find(pick.id) for pick in make_mix(method, request).tracks], int)
+    return mixer.deliver(method, context, length=MIX_LENGTH, steer=steer, seed=seed)
