@@ -5,7 +5,6 @@
 The folder holds yes/yes_small, yes/yes_complete, hetrec_lastfm and tidytuesday_spotify.
 """
 
-import argparse
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +12,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
+from public_data import load, parser_of
+from tables import Measure, estimates, notes, table
 
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.evaluation import Entrant, Plan, Report, Split, evaluate, wording
@@ -22,8 +23,6 @@ from tunehelm.methods.phrr import Phrr
 from tunehelm.mixing.listener import Listener
 from tunehelm.mixing.method import Context, Fitting
 from tunehelm.services.frames import read_frames
-
-Measure = tuple[str, str]  # a report's section, and a measure of it
 
 SEEDS = 0, 1, 2
 HISTORY = 15  # the longest that the paper tries
@@ -62,8 +61,8 @@ def run(data_folder: Path) -> Iterator[str]:
     yield from _sweeps(radio)
     hetrec = data_folder / "hetrec_lastfm" / "user_artists.dat"
     yield from _carried_over(read_frames(yes_small, hetrec))
-    yield from _on_spotify(read_frames(data_folder / "tidytuesday_spotify" / "spotify_songs.csv"))
-    yield from _speed(read_frames(data_folder / "yes" / "yes_complete"))
+    yield from _on_spotify(load(data_folder, "spotify_songs"))
+    yield from _speed(load(data_folder, "yes_complete"))
 
 
 def _on_radio(data: Dataset) -> Iterator[str]:
@@ -113,7 +112,7 @@ def _speed(data: Dataset) -> Iterator[str]:
             seconds.append(time.process_time() - began)
         rows.append([search, *(f"{1000 * one:.0f}" for one in np.percentile(seconds, [50, 95]))])
     yield f"## Planning one song among {len(known):,} tracks"
-    yield _table(["Search", "Median CPU ms", "95th percentile"], rows)
+    yield table(["Search", "Median CPU ms", "95th percentile"], rows)
 
 
 def _split(data: Dataset, cases: int) -> Split:
@@ -162,35 +161,17 @@ def _section(
     yield f"## {title}"
     yield " ".join(wording.protocol(report))
     for measures in tables:
-        yield _estimates("Method", {n: r.figures for n, r in report.results.items()}, measures)
+        yield estimates("Method", {n: r.figures for n, r in report.results.items()}, measures)
     first, *others = report.results
     differences = {name: report.results[name].differences[first] for name in others}
-    yield _estimates(f"Minus {first}", differences, compared, signed=True)
+    yield estimates(f"Minus {first}", differences, compared, signed=True)
     costs = [[name, *wording.cost(result)] for name, result in report.results.items()]
-    yield _table(["Method", "Training (s)", "Query (ms)", "Settings"], costs)
-    failures = [f"{name} did not run. {cause}" for name, cause in report.failures.items()]
-    yield "\n".join(f"- {note}" for note in failures + report.notes)
-
-
-def _estimates(
-    corner: str, figures: dict[str, Any], measures: Sequence[Measure], *, signed: bool = False
-) -> str:
-    def cell(name: str, section: str, measure: str) -> str:
-        found = figures[name][section][measure], measure
-        return f"{wording.mean(*found, signed=signed)} ({wording.interval(*found, signed=signed)})"
-
-    header = [wording.label(name) + " with repeats" * (of == "repeats") for of, name in measures]
-    rows = [[name, *(cell(name, *measure) for measure in measures)] for name in figures]
-    return _table([corner, *header], rows)
-
-
-def _table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    yield table(["Method", "Training (s)", "Query (ms)", "Settings"], costs)
+    yield notes(report)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Rebuild the tables and sweeps of Wang 2020.")
-    parser.add_argument("data_folder", type=Path)
+    parser = parser_of("Rebuild the tables and sweeps of Wang 2020.")
     for block in run(parser.parse_args().data_folder):
         print(block, end="\n\n", flush=True)
 

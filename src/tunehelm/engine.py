@@ -13,6 +13,7 @@ from tunehelm.mixing.mixer import make_mix, rank_next
 from tunehelm.mixing.queries import Queries
 from tunehelm.mixing.request import Mix, MixRequest, NextRequest
 from tunehelm.model.folder import load_folder, read_about, save_folder
+from tunehelm.model.small_arrays import for_small_arrays
 from tunehelm.progress import Progress, silent
 
 
@@ -50,6 +51,7 @@ class Engine(Queries):
             raise InputError(
                 f"This engine was fitted as {self.name!r}. Fit another to use {request.method!r}."
             )
-        if isinstance(request, NextRequest):
-            return rank_next(self.method, request)
-        return make_mix(self.method, request)
+        with for_small_arrays():
+            if isinstance(request, NextRequest):
+                return rank_next(self.method, request)
+            return make_mix(self.method, request)

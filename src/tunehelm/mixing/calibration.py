@@ -19,6 +19,8 @@ def strength_for(goal: float, masses: Floats, scale: Scale) -> float:
 
     masses: each level's unsteered probability.
     """
+    if goal <= masses @ scale.values / masses.sum():
+        return 0
     held = masses > 0
     logits = np.log(masses[held]) + STRENGTHS[:, None] * scale.rewards[held]
     # Clipped, because exp is many times slower where it underflows.
