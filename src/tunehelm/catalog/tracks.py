@@ -110,6 +110,19 @@ class Catalog:
         """A track's title, or else its id."""
         return self.titles[track] or self.ids[track]
 
+    def rows_in(self, earlier: "Catalog") -> Ints:
+        """Each track's row in an earlier catalogue, or -1.
+
+        An import can give an id to another source's track. A corrected name still shares a word.
+        """
+        rows, earlier_words = self.ids.rows_in(earlier.ids), list(earlier.search_words)
+        for track, (row, words) in enumerate(zip(rows.tolist(), self.search_words, strict=True)):
+            if row >= 0 and earlier_words[row] != words:
+                before, after = set(earlier_words[row].split()), set(words.split())
+                if before and after and before.isdisjoint(after):
+                    rows[track] = -1
+        return rows
+
     def number(self, column: str) -> Floats:
         """A numeric column, which is all NaN if no track has it."""
         if column in self.numbers:

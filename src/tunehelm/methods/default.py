@@ -86,7 +86,7 @@ class Default(Method):
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
         taste, catalog = self.taste, data.catalog
-        old_rows = catalog.ids.rows_in(self.data.catalog.ids)
+        old_rows = catalog.rows_in(self.data.catalog)
         likeness = Likeness.of(data, carried_over(taste.likeness.graph, old_rows, catalog))
         if policy := taste.policy:
             policy = replace(policy, vectors=carried_over(policy.vectors, old_rows, catalog))

@@ -42,7 +42,7 @@ class Gru(Method):
         return self.policy.logits(state.memory, allowed)
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
-        old_rows = data.catalog.ids.rows_in(self.data.catalog.ids)
+        old_rows = data.catalog.rows_in(self.data.catalog)
         return replace(self, data=data, policy=self.policy.carried_to(data.catalog, old_rows))
 
 

@@ -65,7 +65,7 @@ class Pgpr(Method):
             PathGraph.of(data, links),
             self.policy.vectors[: len(earlier), : -len(Kind)],
         )
-        tracks = carried_over(learned, catalog.ids.rows_in(earlier.ids), catalog)
+        tracks = carried_over(learned, catalog.rows_in(earlier), catalog)
         policy = replace(self.policy, graph=graph, vectors=graph.node_vectors(tracks))
         return replace(self, data=data, policy=policy, links=links)
 

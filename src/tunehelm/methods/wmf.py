@@ -47,7 +47,7 @@ class Wmf(Voting):
         return cls(data, popularity_prior(data), factors=factors, gram=gram, **chosen)
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
-        rows = data.catalog.ids.rows_in(self.data.catalog.ids)
+        rows = data.catalog.rows_in(self.data.catalog)
         factors = self.factors[rows] * (rows >= 0)[:, None]
         return replace(self, data=data, prior=popularity_prior(data), factors=factors)
 

@@ -40,7 +40,7 @@ class SongFactors:
 
     def moved(self, old: Catalog, new: Catalog) -> Self:
         """The same factors for a catalogue that has changed."""
-        rows = np.append(self.rows, -1)[new.ids.rows_in(old.ids)]
+        rows = np.append(self.rows, -1)[new.rows_in(old)]
         of_song = np.full(len(new), -1, np.int32)
         np.maximum.at(of_song, new.songs, rows)
         return replace(self, rows=of_song[new.songs])

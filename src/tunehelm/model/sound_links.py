@@ -23,8 +23,8 @@ def sound_links(catalog: Catalog) -> Ints:
 
 def relinked(links: Ints, earlier: Catalog, catalog: Catalog) -> Ints:
     """For a changed catalogue. Only a track that is new or lost a link looks for links again."""
-    old_rows = catalog.ids.rows_in(earlier.ids)
-    new_rows = np.append(earlier.ids.rows_in(catalog.ids), np.int32(-1))
+    old_rows = catalog.rows_in(earlier)
+    new_rows = np.append(earlier.rows_in(catalog), np.int32(-1))
     carried = np.where(old_rows[:, None] >= 0, new_rows[links[old_rows]], -1)
     return _completed(carried, sound_directions(catalog))
 
