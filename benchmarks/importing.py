@@ -51,11 +51,16 @@ def measure(step: str, home: Path, paths: list[Path]) -> str:
     return f"{step:<14}{time.process_time() - start:7.1f} s{peak_mb:7,} MB"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def input_options(description: str) -> argparse.Namespace:
+    """What to import: `paths`, or the sizes of `simulated` tables."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("paths", nargs="*", type=Path)
     parser.add_argument("--simulated", nargs=2, type=int, metavar=("TRACKS", "LISTENS"))
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = input_options(__doc__)
     # A process for each step, so that each has its own peak.
     pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
     with TemporaryDirectory() as scratch, pool:

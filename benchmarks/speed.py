@@ -4,7 +4,6 @@ python benchmarks/speed.py PATH...
 python benchmarks/speed.py --simulated 1000000 2000000
 """
 
-import argparse
 import json
 import os
 import subprocess
@@ -14,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from importing import simulate
+from importing import input_options, simulate
 from tables import table
 
 from tunehelm import Library
@@ -67,10 +66,7 @@ def measure(home: Path, paths: list[Path]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", nargs="*", type=Path)
-    parser.add_argument("--simulated", nargs=2, type=int, metavar=("TRACKS", "LISTENS"))
-    options = parser.parse_args()
+    options = input_options(__doc__)
     with TemporaryDirectory() as scratch:
         paths = simulate(Path(scratch), *options.simulated) if options.simulated else options.paths
         print(measure(Path(scratch, "home"), paths))

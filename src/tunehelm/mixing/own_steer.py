@@ -39,13 +39,15 @@ def own_steer(
 
     unsteered, estimates = trial(), {}
     for name in ESTIMATED:
+        if name in request.steer.model_fields_set:
+            continue
         slider = slider_named(name, 1, method, context)
         own, usual = _values(slider, listening), _values(slider, unsteered)
         if name == "familiar":
             # A listen is one of its track's plays, and was not yet so when it was chosen.
             own = np.log(np.expm1(own).clip(1))
         gap = _gap(own, usual)
-        if name in request.steer.model_fields_set or not gap or (name == "smooth" and gap < 0):
+        if not gap or (name == "smooth" and gap < 0):
             continue
         slider.ratio = 1 if gap > 0 else -1
         reach = slider.ratio * _gap(_values(slider, trial(slider)), usual, 0)

@@ -30,6 +30,8 @@ class Slider(ABC):
     lacking: ClassVar[str]  # ends the sentence "No track ..."
     lasting: ClassVar[bool] = True  # whether it favours the same tracks at every step
     choice: ClassVar[int] = LEAST_CHOICE
+    # Whether its low end has tracks that taste ranks low for that very reason, such as rare ones.
+    roams_downwards: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -51,7 +53,7 @@ class Slider(ABC):
         near = max(
             int(NEAR_SHARE * len(levels)), NEAR_PER_CHOICE * self.choice * length, FEWEST_NEAR
         )
-        self._near = len(levels) if self._roams else near
+        self._near = len(levels) if self.roams_downwards and self.ratio < 0 else near
         self._goal = self._full_travel(levels, taste, choice)
 
     def _full_travel(self, levels: Ints, taste: Floats, choice: int) -> float:
@@ -83,11 +85,6 @@ class Slider(ABC):
 
     def _near_sizes(self, levels: Ints, taste: Floats) -> Ints:
         return self._sizes(levels if len(levels) <= self._near else levels[best(taste, self._near)])
-
-    @property
-    def _roams(self) -> bool:
-        """Whether it seeks tracks that taste ranks low for that very reason, such as rare ones."""
-        return False
 
     @property
     def _rising(self) -> Scale:

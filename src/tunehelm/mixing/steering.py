@@ -70,15 +70,12 @@ class AttributeSlider(Slider):
 class Popular(AttributeSlider):
     shares = 0.028, 0.3
     lacking = "differs in popularity or in plays"
+    roams_downwards = True
 
     def words(self, track: int) -> str:
         rank = self.scale.rewards[self.attribute.levels[track]]
         share, end = (1 - rank, "most") if rank > 0.5 else (rank, "least")
         return f"among the {np.ceil(100 * share):.0f}% {end} popular"
-
-    @property
-    def _roams(self) -> bool:
-        return self.ratio < 0
 
 
 @dataclass
@@ -99,13 +96,10 @@ class Familiar(AttributeSlider):
 
     shares = 0.15, 0.15
     lacking = "has been played more than another by this listener"
+    roams_downwards = True
 
     def words(self, track: int) -> str:
         return times_played(self.data.times_played(self.listener, track))
-
-    @property
-    def _roams(self) -> bool:
-        return self.ratio < 0
 
     def _ranked(self, sizes: Ints) -> int:
         # The tracks that they have played, which may be few beside the whole library.

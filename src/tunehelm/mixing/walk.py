@@ -16,7 +16,7 @@ from tunehelm.model.head import Choice, Head
 # Picks are drawn from taste raised to 1 / TEMPERATURE: varied, but seldom from its long tail.
 TEMPERATURE = 0.4
 # A log-probability that is still above zero as a probability, once it has been sharpened.
-LEAST_TASTE = -250
+LEAST_LOG_PROBABILITY = -250
 # The weight of taste as it stood after the seeds, which keeps a long mix near them.
 ANCHOR = 0.5
 # After the first step only the best tracks are scored, so a step costs the same in any library.
@@ -104,7 +104,7 @@ class Walk:
         return self._pick(tracks, taste, steered, is_allowed.take(tracks))
 
     def _steer(self, tracks: Ints, taste: Floats) -> Steered:
-        logits = np.maximum(taste, LEAST_TASTE) / TEMPERATURE
+        logits = np.maximum(taste, LEAST_LOG_PROBABILITY) / TEMPERATURE
         if not (self._themes or self._sliders):
             return Steered(logits, [], [])
         chances = self._themed(tracks, softmax(logits.astype(np.float64)))

@@ -10,7 +10,7 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.neighbours import Neighbours
 from tunehelm.model.pairs import Pairs, count_followers
 
-RULE_WEIGHTS = [1 / distance for distance in range(1, 11)]
+LAG_WEIGHTS = [1 / distance for distance in range(1, 11)]
 FOLLOWERS_PER_TRACK = 200
 PLACES_PER_TRACK = 2000
 TRACKS_PER_ARTIST = 500
@@ -32,7 +32,7 @@ class Counts:
     def of(cls, data: Dataset) -> Self:
         sequences, size = data.sequences, len(data.catalog)
         entries, owners = sequences.tracks.values, sequences.tracks.owners
-        rules = count_followers(sequences, entries, size, RULE_WEIGHTS)
+        rules = count_followers(sequences, entries, size, LAG_WEIGHTS)
         rules.data /= (rules.sum(1) + RULE_DOUBT).repeat(np.diff(rules.indptr))
         followers = Pairs.of(rules, FOLLOWERS_PER_TRACK)
         sample = np.random.default_rng(0).permutation(np.flatnonzero(sequences.ordered[owners]))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, best, project, softmax
+from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax, project, softmax
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.ballots import RECENT, RECENT_WEIGHTS, Ballots
 from tunehelm.model.counts import Counts
@@ -79,8 +79,7 @@ class Moment:
             top = best(first, CANDIDATES)
             evidence = self.evidence(tracks[top], first[top], spread["policy"][top])
             ranked = scores[top] + correction(np, self.taste.ranker, evidence)
-            ranked -= ranked.max()
-            scores[top] = ranked + np.log(first[top].sum() / np.exp(ranked).sum())
+            scores[top] = log_softmax(ranked) + np.log(first[top].sum())
         return scores
 
     def spread(self, tracks: Ints) -> dict[str, Floats]:

@@ -47,21 +47,22 @@ def fit_taste(
     held = by_playlist(sequences, share, rng)
     entries = draw_cases(sequences, held, int(min(MOST_CASES, CASE_BUDGET / size)), rng)
     seen = data.keeping(~held)
-    if len(entries) < FEWEST_CASES or size <= RIVALS or seen.lists()[0].lengths.max() < 2:
+    seen_lists = seen.lists()
+    if len(entries) < FEWEST_CASES or size <= RIVALS or seen_lists[0].lengths.max() < 2:
         return Taste(data, Counts.of(data), likeness, PRIOR_SHARES)
 
     facts = np.hstack([likeness.graph, genre_facts(data.catalog.genres), 0.3 * likeness.attributes])
     factors = _factorise(seen, seed)
     parts = Parts.of(seen, facts, unit_length(factors[1]))
-    trainer = PolicyTrainer(parts, len(seen.lists()[0].values), rng)
+    trainer = PolicyTrainer(parts, len(seen_lists[0].values), rng)
     validation = replace(data.keeping(held), play_counts=PlayCounts())
-    policy = trainer.fit(parts, seen.lists(), validation.lists(), progress)
+    policy = trainer.fit(parts, seen_lists, validation.lists(), progress)
     unranked = Taste(seen, Counts.of(seen), likeness.with_prior_of(seen), PRIOR_SHARES, policy)
     ranked = _with_ranker(unranked, data, entries, rng, progress)
     if rehearse:
         rehearse(ranked, held)
     shares, ranker = ranked.shares, ranked.ranker
-    del unranked, ranked
+    del unranked, ranked, seen_lists
 
     parts = Parts.of(data, facts, unit_length(_factorise(data, seed, factors)[1]))
     policy = trainer.fine_tune(parts, data.lists(), progress)
