@@ -15,15 +15,15 @@ from tunehelm.errors import InputError
 from tunehelm.services.importing import import_paths
 from tunehelm.store import Store
 from tunehelm.store.migrating import alembic_config
-from tunehelm.store.schema import metadata
+from tunehelm.store.schema import all_tables
 from tunehelm.store.store import SCHEMA_VERSION
 
 
 def test_the_migrations_build_the_declared_tables(home):
     assert ScriptDirectory.from_config(alembic_config()).get_current_head() == SCHEMA_VERSION
     with home.store.transaction() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-        for name, table in metadata.tables.items():
+        assert compare_metadata(MigrationContext.configure(connection), all_tables()) == []
+        for name, table in all_tables().tables.items():
             key = inspect(connection).get_pk_constraint(name)["constrained_columns"]
             assert key == table.primary_key.columns.keys()
 

@@ -13,6 +13,8 @@ from tunehelm.catalog.mentions import Mention
 
 # The source that all of a user's plain tables share, so that their ids join up.
 TABLES = "tables"
+# The source of what listeners do in tunehelm's own radio and player.
+LIVE = "radio"
 
 
 class Outcome(IntEnum):
@@ -32,9 +34,10 @@ class Playlists:
 class Listens:
     listeners: Ints
     tracks: Ints
-    times: Floats  # Unix seconds
+    times: Floats  # Unix seconds, at the start
     outcomes: Floats  # NaN where the source did not say
     ms_played: Floats  # NaN where the source did not say
+    shuffled: Floats | None = None  # 1, 0, or NaN where the source did not say
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,8 @@ class Batch:
     playlists: Playlists | None = None
     listens: Listens | None = None
     play_counts: Tallies | None = None
-    ratings: Tallies | None = None
+    skip_counts: Tallies | None = None
+    ratings: Tallies | None = None  # from -1, a dislike or one star, to 1, a like or five stars
     report: Report = field(default_factory=Report)
     # For a table that only makes sense as an update: why it is refused if it updates no track.
     refusal_unless_known: str = ""

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats, Ints, Keys, Ragged, Texts, offsets_of
+from tunehelm.catalog.sounds import Sounds
 from tunehelm.catalog.tracks import Catalog
 
 NOBODY = -1
@@ -57,6 +58,16 @@ class PlayCounts:
 
 
 @dataclass(frozen=True)
+class Marks:
+    """Skips or ratings. Rows are in order of listener, and then of time."""
+
+    listeners: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    tracks: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    values: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    times: Floats = field(default_factory=lambda: np.zeros(0))  # NaN, and last, where undated
+
+
+@dataclass(frozen=True)
 class Heard:
     """What each listener has played, from their sessions and play counts together."""
 
@@ -71,6 +82,9 @@ class Dataset:
     sequences: Sequences
     listeners: Keys = field(default_factory=lambda: Keys.of([]))
     play_counts: PlayCounts = field(default_factory=PlayCounts)
+    skips: Marks = field(default_factory=Marks)  # a value is how many skips the row stands for
+    ratings: Marks = field(default_factory=Marks)  # one for a listener and a track, from -1 to 1
+    sounds: Sounds | None = None
 
     def keeping(self, entries: Bools) -> Self:
         """The same library with only some of its sequences' entries."""

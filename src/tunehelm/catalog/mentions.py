@@ -18,6 +18,14 @@ class Location(NamedTuple):
     end_ms: int | None = None
 
 
+class Codes(NamedTuple):
+    """Ids that mean the same in every source."""
+
+    mbid: str = ""  # of the MusicBrainz recording, in lower case
+    isrc: str = ""  # twelve capitals and digits
+    spotify: str = ""  # the part after "spotify:track:"
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """An empty field means that the source did not say."""
@@ -32,6 +40,9 @@ class Mention:
     available: bool | None = None
     columns: Mapping[str, float | str] = field(default_factory=dict)
     has_id: bool = True  # False where the source gave only names, from which `id` is made
+    codes: Codes = field(default_factory=Codes)
+    # Paths by which a playlist or another program's library knows it, and which may not exist.
+    points_to: tuple[str, ...] = ()
 
     def known_by_names(self) -> Self:
         return replace(self, id=f"n-{self.name_key}", has_id=False)

@@ -27,3 +27,6 @@ class Track:
     standing: Standing = Standing.LISTED
     # year, duration_ms, popularity, label, the acoustic columns and the user's own columns
     columns: Mapping[str, float | str] = field(default_factory=dict)
+    start_ms: int = 0  # within the file, where one file holds several tracks
+    end_ms: int | None = None
+    spotify_id: str = ""

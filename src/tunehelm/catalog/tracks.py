@@ -73,6 +73,8 @@ class Catalog:
     ids: Keys
     titles: Texts
     paths: Texts
+    spans: Ints  # (tracks, 2): the start and end within the file in ms; 0 for its own end
+    spotify_ids: Texts
     artists: Labels
     albums: Labels
     genres: Labels
@@ -90,6 +92,8 @@ class Catalog:
             ids=Keys.of([track.id for track in tracks]),
             titles=Texts.of(track.title for track in tracks),
             paths=Texts.of(track.path for track in tracks),
+            spans=np.array([(it.start_ms, it.end_ms or 0) for it in tracks], "i4").reshape(-1, 2),
+            spotify_ids=Texts.of(track.spotify_id for track in tracks),
             artists=Labels.of((track.artists for track in tracks), folded),
             albums=Labels.keyed(_album(track, folded) for track in tracks),
             genres=Labels.of((track.genres for track in tracks), folded),

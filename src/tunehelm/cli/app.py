@@ -1,17 +1,61 @@
 """The `tunehelm` program: its commands, and how their errors end."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from tunehelm.cli import demo, evaluate, importing, mix, ranking, status, train
 from tunehelm.cli.options import HomeOption, examples
 from tunehelm.cli.terminal import tell
 from tunehelm.errors import InputError
 
+# Each command's module, which has `run` and `EPILOG`, or else a Typer named `app`.
+_MODULE_OF = {
+    "import": "importing",
+    "analyze": "analyze",
+    "train": "train",
+    "mix": "mix",
+    "daily": "daily",
+    "radio": "radio",
+    "next": "ranking",
+    "similar": "similar",
+    "reorder": "reorder",
+    "ban": "ban",
+    "matches": "matches",
+    "forget": "forget",
+    "status": "status",
+    "serve": "serve",
+    "token": "token",
+    "connect": "connect",
+    "sync": "sync",
+    "saved": "saved",
+    "refresh": "refresh",
+    "evaluate": "evaluate",
+    "demo": "demo",
+}
+
 
 class Commands(TyperGroup):
+    """Loads only the command that was called, so that it starts fast."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [name for name, module in _MODULE_OF.items() if find_spec(f"tunehelm.cli.{module}")]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _MODULE_OF:
+            # Typer suggests a spelling from these.
+            self.commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+            return None
+        module = import_module(f"tunehelm.cli.{_MODULE_OF[cmd_name]}")
+        holder = typer.Typer(add_completion=False)
+        if hasattr(module, "app"):
+            holder.add_typer(module.app, name=cmd_name)
+        else:
+            holder.command(cmd_name, epilog=module.EPILOG)(module.run)
+        return typer.main.get_group(holder).commands[cmd_name]
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -37,13 +81,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("import", epilog=importing.EPILOG)(importing.run)
-app.command("train", epilog=train.EPILOG)(train.run)
-app.command("mix", epilog=mix.EPILOG)(mix.run)
-app.command("next", epilog=ranking.EPILOG)(ranking.run)
-app.command("evaluate", epilog=evaluate.EPILOG)(evaluate.run)
-app.command("status", epilog=status.EPILOG)(status.run)
-app.command("demo", epilog=demo.EPILOG)(demo.run)
 
 
 def _show_version(wanted: bool) -> None:

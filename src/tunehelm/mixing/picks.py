@@ -12,6 +12,8 @@ def describe(catalog: Catalog, track: int, score: float, reason: str) -> Pick:
         return None if math.isnan(value) else value
 
     year, duration_ms = number("year"), number("duration_ms")
+    start_ms, end_ms = catalog.spans[track].tolist()
+    spotify_id = catalog.spotify_ids[track]
     return Pick(
         id=catalog.ids[track],
         title=catalog.titles[track],
@@ -23,4 +25,7 @@ def describe(catalog: Catalog, track: int, score: float, reason: str) -> Pick:
         duration_ms=None if duration_ms is None else round(duration_ms),
         popularity=number("popularity"),
         path=catalog.paths[track] or None,
+        start_ms=start_ms or None,
+        end_ms=end_ms or None,
+        spotify_uri=f"spotify:track:{spotify_id}" if spotify_id else None,
     )

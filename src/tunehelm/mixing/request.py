@@ -71,10 +71,13 @@ class MixRequest(Request):
     steer: Steer = Steer()  # sliders that are given here override the preset's
     seed: Annotated[int, Field(ge=0)] | None = None  # the same number gives the same mix
     now: Moment | None = None
+    toward: str | None = None  # a track to arrive at
+    curve: str | None = None  # of energy or tempo, over the mix
 
     # How many other tracks must lie between two of one artist, or of one album.
     artist_gap: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 3
     album_gap: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 5
+    exclude_tracks: TextList = []  # by id
     artists: TextList = []
     exclude_artists: TextList = []
     genres: TextList = []
@@ -107,6 +110,10 @@ class Pick(Schema):
     duration_ms: int | None = None
     popularity: float | None = None
     path: str | None = None
+    start_ms: int | None = None  # within the file, where one file holds several tracks
+    end_ms: int | None = None
+    spotify_uri: str | None = None
+    energy: float | None = None  # its rank in the library, from 0 to 1
 
 
 class Mix(Schema):

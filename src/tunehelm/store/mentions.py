@@ -15,7 +15,7 @@ from tunehelm.catalog.mentions import Location, Mention
 from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
-from tunehelm.store.schema import links, locations, mentions, sources
+from tunehelm.store.schema.core import links, locations, mentions, sources
 
 _SAME_NAMES = "names"
 

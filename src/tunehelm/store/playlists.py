@@ -8,7 +8,7 @@ from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.batch import Count, Playlists
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
-from tunehelm.store.schema import ENTRY_TYPE, playlists
+from tunehelm.store.schema.core import ENTRY_TYPE, playlists
 
 # The origin of a playlist that a person or a station made, and that may be learned from.
 _IMPORTED = "imported"

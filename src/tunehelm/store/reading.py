@@ -15,9 +15,9 @@ from tunehelm.catalog.batch import TABLES, Outcome, Playlists, Tallies
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.records import Standing, Track
 from tunehelm.catalog.tracks import Catalog
-from tunehelm.store import schema
 from tunehelm.store.bulk import read_numbers
 from tunehelm.store.mentions import read_mentions
+from tunehelm.store.schema import core as schema
 
 
 def read_revision(connection: Connection) -> str:

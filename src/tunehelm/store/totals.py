@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Table, case, func, select
 from tunehelm.catalog.batch import Outcome
 from tunehelm.catalog.records import Standing
 from tunehelm.store.bulk import Query
-from tunehelm.store.schema import (
+from tunehelm.store.schema.core import (
     links,
     listeners,
     listens,

@@ -11,11 +11,13 @@ from sqlalchemy import Connection, Table, create_engine, insert, select, update
 from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.batch import Batch, Count
 from tunehelm.catalog.records import Standing
-from tunehelm.store import bulk, schema
+from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
 from tunehelm.store.history import merge_rows, turns
 from tunehelm.store.mentions import link_by_names, merge_mentions
 from tunehelm.store.playlists import merge_playlists
+from tunehelm.store.schema import all_tables
+from tunehelm.store.schema import core as schema
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ def scratch_tables() -> Iterator[Connection]:
     engine = create_engine("sqlite://")
     try:
         with engine.begin() as connection:
-            schema.metadata.create_all(connection)
+            all_tables().create_all(connection)
             yield connection
     finally:
         engine.dispose()

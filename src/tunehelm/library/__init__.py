@@ -6,12 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tunehelm.engine import Engine
+from tunehelm.library.access import Access
+from tunehelm.library.analysis import Analysis
+from tunehelm.library.identity import Identity
+from tunehelm.library.listening import Listening
+from tunehelm.library.players import Players
+from tunehelm.library.sound import Sound
 from tunehelm.methods import method_class
 from tunehelm.mixing.queries import Queries
 from tunehelm.mixing.request import Mix, MixRequest, NextRequest, TrainRequest
 from tunehelm.progress import Progress, silent
 from tunehelm.services.home import Home
-from tunehelm.services.models import Models
 
 # Services that a query does not need are imported where they are used, to keep its start fast.
 if TYPE_CHECKING:
@@ -21,16 +26,11 @@ if TYPE_CHECKING:
     from tunehelm.services.overview import Overview
 
 
-class Library(Queries):
+class Library(Identity, Analysis, Sound, Listening, Access, Players, Queries):
     """The tracks, playlists, listens and models in one home folder.
 
     It keeps its models in memory, and follows what other processes import or train.
     """
-
-    def __init__(self, home: Home, progress: Progress = silent) -> None:
-        self._home = home
-        self._progress = progress
-        self._models = Models(home, progress)
 
     @classmethod
     def open(cls, home: str | PathLike[str] | None = None, *, progress: Progress = silent) -> Self:

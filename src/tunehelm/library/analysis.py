@@ -1,0 +1,7 @@
+"""Analysing audio."""
+
+from tunehelm.library.base import Base
+
+
+class Analysis(Base):
+    pass

@@ -1,0 +1,7 @@
+"""Live radio."""
+
+from tunehelm.library.base import Base
+
+
+class Listening(Base):
+    pass
