@@ -45,15 +45,16 @@ class Mention:
     points_to: tuple[str, ...] = ()
 
     def known_by_names(self) -> Self:
-        return replace(self, id=f"n-{self.name_key}", has_id=False)
+        """The album is part of the id, since it tells which copy of a song was heard."""
+        album = f".{_digest(fold(self.album), 4)}" if self.album else ""
+        return replace(self, id=f"n-{self.name_key}{album}", has_id=False)
 
     @property
     def name_key(self) -> str | None:
         """Equal for mentions whose artists and title fold to the same words."""
         if not self.title or not self.artists:
             return None
-        names = "\n".join(map(fold, (*self.artists, self.title)))
-        return blake2b(names.encode(), digest_size=8).hexdigest()
+        return _digest("\n".join(map(fold, (*self.artists, self.title))), 8)
 
     def filled_from(self, other: "Mention") -> Self:
         """This mention, with `other` speaking where it is silent."""
@@ -68,6 +69,8 @@ class Mention:
             available=other.available if self.available is None else self.available,
             columns={**other.columns, **self.columns},
             has_id=self.has_id or other.has_id,
+            codes=Codes(*(own or its for own, its in zip(self.codes, other.codes, strict=True))),
+            points_to=self.points_to or other.points_to,
         )
 
     def updated_by(self, later: "Mention") -> "Mention":
@@ -79,13 +82,23 @@ class Mention:
         return later.filled_from(self)
 
     def as_track(self, public_id: str) -> Track:
-        path = self.locations[0].path if self.locations else ""
+        path, start_ms, end_ms = self.locations[0] if self.locations else Location("")
         standing = Standing.PLAYABLE if path else self.standing
         if self.available is False:
             standing = min(standing, Standing.WITHDRAWN)
         title = self.title or (path and PurePath(path).stem)
         return Track(
-            public_id, title, self.artists, self.album, self.genres, path, standing, self.columns
+            public_id,
+            title,
+            self.artists,
+            self.album,
+            self.genres,
+            path,
+            standing,
+            self.columns,
+            start_ms,
+            end_ms,
+            self.codes.spotify,
         )
 
     @property
@@ -93,3 +106,7 @@ class Mention:
         """Ranks spellings of the same names, so that the order of imports does not choose."""
         names = " ".join((*self.artists, self.title))
         return names.isupper() or names.islower(), names
+
+
+def _digest(text: str, size: int) -> str:
+    return blake2b(text.encode(errors="surrogatepass"), digest_size=size).hexdigest()

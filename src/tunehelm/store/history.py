@@ -77,7 +77,8 @@ def _update(
 ) -> int:
     # A listen's turn depends on what else its file holds, so a second file's is no news.
     silent = np.isnan(said) | [column.name == "turn" for column in table.columns]
-    differs = (~silent & (said != old)).any(axis=1)
+    news = [column.name != "rated_at" for column in table.columns]
+    differs = (~silent & (said != old) & news).any(axis=1)
     old, new = old[differs], np.where(silent, old, said)[differs]
     names = [f"key_{column.name}" if column.primary_key else column.name for column in table.c]
     statement = update(table).where(
@@ -85,5 +86,5 @@ def _update(
     )
     rows = zip(*bulk.as_values(table, new), strict=True)
     bulk.execute_each(connection, statement, [dict(zip(names, row, strict=True)) for row in rows])
-    changes.replace(old.tolist(), new.tolist())
+    changes.replace(old[:, news].tolist(), new[:, news].tolist())
     return len(new)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, 
 
 from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.batch import TABLES, Count
-from tunehelm.catalog.mentions import Location, Mention
+from tunehelm.catalog.mentions import Codes, Location, Mention
 from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
@@ -44,6 +44,8 @@ def read_mentions(connection: Connection, where: ColumnElement[bool]) -> dict[in
             row.available,
             row.attributes,
             row.has_id,
+            Codes(row.mbid, row.isrc, row.spotify),
+            tuple(row.points_to),
         )
         for row in connection.execute(select(mentions).where(where))
     }
@@ -156,4 +158,6 @@ def _row(mention: Mention) -> dict[str, Any]:
         "available": mention.available,
         "attributes": mention.columns,
         "name_key": mention.name_key,
+        "points_to": mention.points_to,
+        **mention.codes._asdict(),
     }

@@ -5,17 +5,18 @@ of imports leaves no trace.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from sqlalchemy import Connection, func, select, true
+from sqlalchemy import Connection, delete, func, insert, select, true
 
-from tunehelm.catalog.arrays import Ints, Ragged, offsets_of
-from tunehelm.catalog.assembly import History, assemble, public_ids
-from tunehelm.catalog.batch import TABLES, Outcome, Playlists, Tallies
-from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.arrays import Floats, Ints, Ragged, offsets_of
+from tunehelm.catalog.assembly import History, assemble, public_ids, run_starts
+from tunehelm.catalog.batch import LIVE, TABLES, Outcome, Playlists, Tallies
+from tunehelm.catalog.dataset import Dataset, Marks
 from tunehelm.catalog.records import Standing, Track
 from tunehelm.catalog.tracks import Catalog
-from tunehelm.store.bulk import read_numbers
+from tunehelm.store.bulk import execute_each, read_numbers
 from tunehelm.store.mentions import read_mentions
 from tunehelm.store.schema import core as schema
 
@@ -30,12 +31,57 @@ def read_dataset(connection: Connection) -> Dataset:
     del tracks  # gigabytes, at a million tracks
     listeners = sorted(connection.execute(select(schema.listeners.c.name, schema.listeners.c.id)))
     listener_rows = _rows_by_id([id_ for _, id_ in listeners])
-    return assemble(
+    history = _read_history(connection, listener_rows, track_rows)
+    data = assemble(
         catalog,
         _read_playlists(connection, track_rows),
         [name for name, _ in listeners],
-        _read_history(connection, listener_rows, track_rows),
+        history,
         _read_play_counts(connection, listener_rows, track_rows),
+    )
+    counted = read_numbers(connection, select(schema.skip_counts))
+    skipped = history.skipped
+    skips = _marks(
+        np.append(history.listeners[skipped], listener_rows[counted[:, 0].astype("i4")]),
+        np.append(history.tracks[skipped], track_rows[counted[:, 1].astype("i4")]),
+        np.append(np.ones(skipped.sum()), counted[:, 3]),
+        np.append(history.times[skipped], np.full(len(counted), np.nan)),
+    )
+    return replace(data, skips=skips, ratings=_read_ratings(connection, listener_rows, track_rows))
+
+
+def write_identities(connection: Connection) -> None:
+    tracks, rows = _read_tracks(connection)
+    target = {row.mention_id: row.target_id for row in connection.execute(select(schema.links))}
+    connection.execute(delete(schema.identities))
+    new = [
+        {
+            "mention_id": id_,
+            "track_id": tracks[rows[id_]].id,
+            "head_id": target.get(id_, id_),
+            "basis": "",
+        }
+        for id_ in connection.scalars(select(schema.mentions.c.id))
+    ]
+    execute_each(connection, insert(schema.identities), new)
+
+
+def _marks(listeners: Ints, tracks: Ints, values: Floats, times: Floats) -> Marks:
+    order = np.lexsort((tracks, times, listeners))
+    return Marks(listeners[order], tracks[order], values[order].astype("f4"), times[order])
+
+
+def _read_ratings(connection: Connection, listener_rows: Ints, track_rows: Ints) -> Marks:
+    said = schema.ratings.c
+    query = select(
+        said.listener_id, said.mention_id, said.rating, said.rated_at, schema.sources.c.name == LIVE
+    ).join_from(schema.ratings, schema.sources)
+    whose, what, values, times, live = read_numbers(connection, query).T
+    listeners, tracks = listener_rows[whose.astype("i4")], track_rows[what.astype("i4")]
+    order = np.lexsort((values, -times, -live, tracks, listeners))
+    order = order[run_starts(listeners[order], tracks[order])]
+    return _marks(
+        listeners[order], tracks[order], values[order], np.where(live, times, np.nan)[order]
     )
 
 

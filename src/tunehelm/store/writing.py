@@ -1,5 +1,6 @@
 """Writing batches within one transaction."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from tunehelm.store.changes import Changes
 from tunehelm.store.history import merge_rows, turns
 from tunehelm.store.mentions import link_by_names, merge_mentions
 from tunehelm.store.playlists import merge_playlists
+from tunehelm.store.reading import write_identities
 from tunehelm.store.schema import all_tables
 from tunehelm.store.schema import core as schema
 
@@ -74,15 +76,21 @@ class Writer:
                 turns(whose, listens.times),
                 listens.outcomes,
                 np.round(listens.ms_played),
+                np.broadcast_to(np.nan, len(whose))
+                if listens.shuffled is None
+                else listens.shuffled,
             ]
             counts["listens"] = merge_rows(self._connection, schema.listens, columns, self.changes)
         for kind, table, tallies in (
             ("play counts", schema.play_counts, batch.play_counts),
+            ("skip counts", schema.skip_counts, batch.skip_counts),
             ("ratings", schema.ratings, batch.ratings),
         ):
             if tallies:
                 whose, tracks = listener_ids[tallies.listeners], mention_ids[tallies.tracks]
                 columns = [whose, tracks, np.broadcast_to(source, len(whose)), tallies.values]
+                if table is schema.ratings:
+                    columns.append(np.broadcast_to(time.time(), len(whose)))
                 counts[kind] = merge_rows(self._connection, table, columns, self.changes)
         return counts
 
@@ -108,6 +116,7 @@ def writer_on(connection: Connection) -> Iterator[Writer]:
     yield writer
     if writer.changes:
         link_by_names(connection)
+        write_identities(connection)
         connection.execute(update(schema.state).values(revision=uuid4().hex))
 
 

@@ -25,7 +25,8 @@ def id_column() -> Column[int]:
 
 
 def reference(name: str, table: str, *, key: bool = False) -> Column[int]:
-    return Column(name, Integer, ForeignKey(f"{table}.id"), primary_key=key, nullable=False)
+    owner = ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return Column(name, Integer, owner, primary_key=key, nullable=False)
 
 
 def listener_table(name: str, *columns: Column[Any], key: tuple[Column[Any], ...] = ()) -> Table:

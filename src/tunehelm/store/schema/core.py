@@ -41,7 +41,11 @@ mentions = Table(
     Column("available", Boolean),
     Column("attributes", JSON, nullable=False),
     Column("name_key", Text, index=True),
-    UniqueConstraint("source_id", "outside_id"),
+    Column("mbid", Text, nullable=False, default=""),
+    Column("isrc", Text, nullable=False, default=""),
+    Column("spotify", Text, nullable=False, default=""),
+    Column("points_to", JSON, nullable=False, default=()),
+    UniqueConstraint("outside_id", "source_id"),
 )
 
 locations = Table(
@@ -64,6 +68,16 @@ links = Table(
     Column("basis", Text, nullable=False),
 )
 
+# Which track each mention is. It is derived from the mentions, and renewed with them.
+identities = Table(
+    "identities",
+    metadata,
+    reference("mention_id", "mentions", key=True),
+    Column("track_id", Text, nullable=False, index=True),  # the public id
+    Column("head_id", Integer, nullable=False),  # the mention that the track is named after
+    Column("basis", Text, nullable=False),  # why it is that track; empty for the head itself
+)
+
 playlists = Table(
     "playlists",
     metadata,
@@ -84,10 +98,16 @@ listens = listener_table(
     Column("turn", Integer, nullable=False),  # the order of listens that share a time
     Column("outcome", SmallInteger),
     Column("ms_played", BigInteger),
+    Column("shuffled", SmallInteger),
     key=(Column("time", BigInteger, primary_key=True),),  # Unix seconds
 )
 
 play_counts = listener_table("play_counts", Column("plays", BigInteger, nullable=False))
 
-# On whatever scale the source uses.
-ratings = listener_table("ratings", Column("rating", Double, nullable=False))
+skip_counts = listener_table("skip_counts", Column("skips", BigInteger, nullable=False))
+
+ratings = listener_table(
+    "ratings",
+    Column("rating", Double, nullable=False),  # from -1 to 1
+    Column("rated_at", Double),  # Unix seconds; for an import, when the rating first arrived
+)
