@@ -11,7 +11,7 @@ from tunehelm.engine import Engine
 from tunehelm.measures.metrics import adjacent_cosine, known_mean
 from tunehelm.mixing.picks import describe
 from tunehelm.mixing.request import Pick, TrainRequest
-from tunehelm.model.rewards import sound_directions
+from tunehelm.model.sound_space import sound_directions
 from tunehelm.progress import Progress, silent
 from tunehelm.services.demo_library import write_library
 from tunehelm.services.home import Home
@@ -64,5 +64,5 @@ def _measured(engine: Engine, seed: Pick, steer: dict[str, float]) -> MeasuredMi
         tracks,
         popularity=known_mean(catalog.number("popularity")[rows]),
         year=known_mean(catalog.number("year")[rows]),
-        smoothness=adjacent_cosine(sound_directions(catalog)[rows]),
+        smoothness=adjacent_cosine(sound_directions(engine.method.data)[rows]),
     )

@@ -1,0 +1,1 @@
+"""Hearing audio: from a file to descriptors, in worker processes."""
