@@ -14,7 +14,7 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.evaluation import Entrant, Plan, Split, evaluate
 from tunehelm.evaluation.plan import Holdout
 from tunehelm.measures.splits import draw_cases
-from tunehelm.model.rewards import sound_directions
+from tunehelm.model.sound_space import sound_directions
 
 PLAYLISTS, SHORTEST, PREFIX = 150, 20, 10
 FULL = [{}, {"smooth": 1}, {"popular": 1}, {"recent": 1}]
@@ -34,7 +34,7 @@ class Judge:
     """Measures mixes against the playlists' genres, which no model sees."""
 
     def __init__(self, data: Dataset, songs: Path) -> None:
-        self._catalog, self._sounds = data.catalog, sound_directions(data.catalog)
+        self._catalog, self._sounds = data.catalog, sound_directions(data)
         self._genre_of: dict[str, str] = {}
         self._tracks_of: dict[str, set[str]] = defaultdict(set)
         with songs.open(encoding="utf-8", newline="") as file:

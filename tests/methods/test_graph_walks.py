@@ -15,8 +15,8 @@ from tunehelm.methods.pgpr import Pgpr
 from tunehelm.mixing.method import Context, Fitting
 from tunehelm.model.path_graph import Kind, PathGraph
 from tunehelm.model.path_policy import PathPolicy
-from tunehelm.model.rewards import sound_directions
 from tunehelm.model.sound_links import relinked, sound_links
+from tunehelm.model.sound_space import sound_directions
 from tunehelm.training import pgpr
 
 
@@ -33,20 +33,20 @@ def scores(method, history):
 
 
 def test_links_go_to_the_ten_greatest_cosines():
-    catalog = dataset([*sounding(40), track("silent")]).catalog
-    directions = sound_directions(catalog)[:40]
+    data = dataset([*sounding(40), track("silent")])
+    directions = sound_directions(data)[:40]
     nearest = np.argsort(-directions @ directions.T)[:, 1:11]
-    np.testing.assert_array_equal(sound_links(catalog), [*nearest, [-1] * 10])
+    np.testing.assert_array_equal(sound_links(data), [*nearest, [-1] * 10])
 
 
 def test_twins_link_to_each_other_and_never_to_themselves():
     twins = [track(id, energy=energy) for id, energy in zip("abc", (0.9, 0.9, 0.1), strict=True)]
-    assert sound_links(dataset(twins).catalog)[:2, :3].tolist() == [[1, 2, -1], [0, 2, -1]]
+    assert sound_links(dataset(twins))[:2, :3].tolist() == [[1, 2, -1], [0, 2, -1]]
 
 
 def test_a_changed_catalogue_links_its_new_tracks_and_forgets_lost_ones():
-    earlier = dataset(sounding(40)).catalog
-    later = dataset(sounding(2, seed=1) + sounding(40)[1:]).catalog
+    earlier = dataset(sounding(40))
+    later = dataset(sounding(2, seed=1) + sounding(40)[1:])
     before = sound_links(earlier)
     links, afresh = relinked(before, earlier, later), sound_links(later)
     lost = (before[1:] == 0).any(1)

@@ -12,7 +12,8 @@ from tunehelm.errors import InputError, MissingDataError
 from tunehelm.methods.kgrl import WEIGHTS, Kgrl
 from tunehelm.mixing.method import Context, Fitting
 from tunehelm.model.policy import induction
-from tunehelm.model.rewards import sound_directions, unit_length
+from tunehelm.model.rewards import unit_length
+from tunehelm.model.sound_space import sound_directions
 
 SIZE, SCENE = 120, 40
 EVERY_TRACK = np.arange(SIZE)
@@ -60,7 +61,7 @@ def anchored(weights, anchor=0.1):
 
 def expected(method):
     """The mean over histories of each measure of the next pick, under the policy."""
-    catalog, sounds = library().catalog, sound_directions(library().catalog)
+    catalog, sounds = library().catalog, sound_directions(library())
     odds = np.array(
         [softmax(method.scores(method.start(Context(h)), EVERY_TRACK)) for h in HISTORIES]
     )

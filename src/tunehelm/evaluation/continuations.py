@@ -12,7 +12,8 @@ from tunehelm.evaluation.split import Split
 from tunehelm.measures import metrics
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.mixer import deliver
-from tunehelm.model.rewards import empirical_cdf, sound_directions
+from tunehelm.model.rewards import empirical_cdf
+from tunehelm.model.sound_space import sound_directions
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Continuations:
         self._plan, self._train = plan, split.train
         catalog, played = split.train.catalog, split.train.occurrences
         self._is_known = np.isin(np.arange(len(catalog)), catalog.known)
-        self._sounds = sound_directions(catalog)
+        self._sounds = sound_directions(split.train)
         self._fame = empirical_cdf(np.sort(played[catalog.known]), played)
         self.openings = self._draw(split)
 

@@ -10,8 +10,8 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.methods.voting import check_range
 from tunehelm.mixing.method import Context, Fitting, Method
 from tunehelm.mixing.reasons import SIMILAR_SOUND
-from tunehelm.model.rewards import sound_directions
 from tunehelm.model.sound_links import relinked, sound_links
+from tunehelm.model.sound_space import sound_directions
 
 HORIZON = 10
 # The logit for a cosine of 1 rather than 0.
@@ -32,11 +32,11 @@ class AcousticWalk(Method):
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:
         discount = cls.chosen(fitting)["discount"]
         check_range("discount", discount, 0, 1)
-        links = sound_links(data.catalog)
+        links = sound_links(data)
         return cls(data, links, _values(data, links, discount), discount)
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
-        links = relinked(self.links, self.data.catalog, data.catalog)
+        links = relinked(self.links, self.data, data)
         return replace(self, data=data, links=links, values=_values(data, links, self.discount))
 
     def scores(self, state: Context, allowed: Ints) -> Floats:
@@ -65,7 +65,7 @@ class AcousticWalk(Method):
 
 def _values(data: Dataset, links: Ints, discount: float) -> Floats:
     """Value iteration. The rewards are known, so there is nothing to learn by trial."""
-    directions = sound_directions(data.catalog)
+    directions = sound_directions(data)
     cosines = np.stack([(directions * directions[column]).sum(1) for column in links.T], 1)
     values = np.zeros(len(links), np.float32)
     for _ in range(HORIZON):

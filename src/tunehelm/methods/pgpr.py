@@ -60,7 +60,7 @@ class Pgpr(Method):
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
         earlier, catalog = self.data.catalog, data.catalog
-        links = relinked(self.links, earlier, catalog) if self.links.size else self._links(data)
+        links = relinked(self.links, self.data, data) if self.links.size else self._links(data)
         graph, learned = (
             PathGraph.of(data, links),
             self.policy.vectors[: len(earlier), : -len(Kind)],
@@ -105,4 +105,4 @@ class PgprAcoustic(Pgpr):
 
     @staticmethod
     def _links(data: Dataset) -> Ints:
-        return sound_links(data.catalog)
+        return sound_links(data)

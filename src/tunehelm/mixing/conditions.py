@@ -11,10 +11,12 @@ from typing import Any, Self
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats, Texts
+from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.names import fold
-from tunehelm.catalog.tracks import Catalog, Labels
+from tunehelm.catalog.tracks import Labels
 from tunehelm.errors import InputError
 from tunehelm.mixing.lookup import containing
+from tunehelm.model.measured import Measured
 
 _CONDITION = re.compile(
     r"""("[^"]+"\s*|'[^']+'\s*|.+?)(==|!=|<>|<=|>=|!~|[=<>~]|\scontains\s)(.*)""",
@@ -56,9 +58,10 @@ class Condition:
         sign = _SAME_SIGN.get(sign, sign)
         return cls(text, _unquoted(parts[1]), sign.lstrip("!"), sign[0] == "!", _unquoted(parts[3]))
 
-    def passed_by(self, catalog: Catalog) -> Bools:
+    def passed_by(self, data: Dataset) -> Bools:
         """Which tracks meet the condition. A track that lacks the value never does."""
-        match column := self._find_column(catalog):
+        catalog, numbers = data.catalog, Measured(data)
+        match column := self._find_column([*numbers, *catalog.categories]):
             case "title":
                 hits = self._on_names(catalog.titles, catalog.search_words)
                 return self._of_texts(catalog.titles, hits)
@@ -68,13 +71,13 @@ class Condition:
             case "id" | "path":
                 texts = catalog.paths if column == "path" else catalog.ids.texts
                 return self._of_texts(texts, self._on_texts(texts, _caseless_path))
-        if column in catalog.numbers:
-            return self._of_numbers(catalog.numbers[column])
+        if column not in catalog.categories:
+            return self._of_numbers(numbers[column])
         labels = catalog.categories[column]
         return self._of_labels(labels, self._on_category(labels.names))
 
-    def _find_column(self, catalog: Catalog) -> str:
-        known = [*_NAME_COLUMNS, *sorted([*catalog.numbers, *catalog.categories])]
+    def _find_column(self, columns: list[str]) -> str:
+        known = [*_NAME_COLUMNS, *sorted(columns)]
         if self.column in known:
             return self.column
         key = fold(self.column)

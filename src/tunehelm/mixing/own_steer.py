@@ -9,6 +9,7 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import NOBODY, Dataset
 from tunehelm.errors import MissingDataError
+from tunehelm.mixing.filters import Filters
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.request import MixRequest, Steer
 from tunehelm.mixing.rules import Rules
@@ -26,14 +27,19 @@ CHANCE_ERRORS = 1
 
 
 def own_steer(
-    method: Method, context: Context, seeds: Seeds, request: MixRequest, rng: np.random.Generator
+    method: Method,
+    context: Context,
+    seeds: Seeds,
+    filters: Filters,
+    request: MixRequest,
+    rng: np.random.Generator,
 ) -> tuple[Steer, str]:
     """The estimated sliders, under any that the request gives, and a note that states them."""
     listening = _listening(method.data, context.listener, rng)
     trial_request = request.model_copy(update={"length": TRIAL_LENGTH, "minutes": None})
 
     def trial(*sliders: Slider) -> list[Ints]:
-        rules = Rules(method.data, trial_request, seeds.played, context.listener, context.time)
+        rules = Rules(method.data, trial_request, seeds.played, filters)
         walk = Walk(method, context, seeds, rules, list(sliders), rng)
         return [np.array([step.track for step in walk], int)]
 

@@ -3,10 +3,19 @@
 import math
 
 from tunehelm.catalog.tracks import Catalog
+from tunehelm.mixing.method import Method
 from tunehelm.mixing.request import Pick
 
 
-def describe(catalog: Catalog, track: int, score: float, reason: str) -> Pick:
+def pick_of(method: Method, track: int, score: float, reason: str) -> Pick:
+    energy = float(method.scales.energy[track])
+    known = None if math.isnan(energy) else round(energy, 3)
+    return describe(method.data.catalog, track, score, reason, energy=known)
+
+
+def describe(
+    catalog: Catalog, track: int, score: float, reason: str, *, energy: float | None = None
+) -> Pick:
     def number(column: str) -> float | None:
         value = float(catalog.numbers[column][track]) if column in catalog.numbers else math.nan
         return None if math.isnan(value) else value
@@ -28,4 +37,5 @@ def describe(catalog: Catalog, track: int, score: float, reason: str) -> Pick:
         start_ms=start_ms or None,
         end_ms=end_ms or None,
         spotify_uri=f"spotify:track:{spotify_id}" if spotify_id else None,
+        energy=energy,
     )

@@ -19,6 +19,8 @@ from tunehelm.model.scales import UNKNOWN, Attribute, Scale, Sound, familiarity,
 
 # With taste at 0, it still counts for this share of the strongest slider, and so breaks ties.
 LEAST_TASTE = 0.01
+# Analysed sound has more dimensions than the columns, so its close pairs have lower cosines.
+CLOSE_RANK = 0.97
 
 
 @dataclass
@@ -26,7 +28,7 @@ class Smooth(Slider):
     sound: Sound
 
     shares = 0.0105, 0
-    lacking = "has acoustic columns, such as energy or tempo"
+    lacking = "is analysed, or has acoustic columns such as energy or tempo"
     lasting = False
 
     @property
@@ -44,7 +46,8 @@ class Smooth(Slider):
         return top_mean(self._share, pairs, self.scale)
 
     def reason(self, previous: int | None, track: int) -> str | None:
-        close = self.scale.values[self.levels(previous, np.array([track]))[0]] > SIMILAR_SOUND
+        level = self.levels(previous, np.array([track]))[0]
+        close = self.scale.values[level] > SIMILAR_SOUND or self.scale.rewards[level] > CLOSE_RANK
         return "sounds like the track before" if close else None
 
 

@@ -4,18 +4,19 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.tracks import Catalog, Labels
-from tunehelm.model.rewards import sound_features, standardised, unit_length
+from tunehelm.model.rewards import standardised, unit_length
+from tunehelm.model.sound_space import FEATURES, sound_features
 
 COMMON_GENRES = 2000
 # Columns of `attribute_facts`.
-SOUND, YEAR, POPULARITY = slice(0, 8), 8, 9
+SOUND, YEAR, POPULARITY = slice(0, FEATURES), FEATURES, FEATURES + 1
 
 
-def attribute_facts(catalog: Catalog) -> Floats:
+def attribute_facts(catalog: Catalog, sound_points: Floats) -> Floats:
     """Sound, year, popularity, length and loudness, standardised; 0 where unknown."""
     names = "year", "popularity", "duration_ms", "loudness"
     others = standardised(np.stack([catalog.number(name) for name in names], axis=1))
-    return np.hstack([sound_features(catalog), others]).clip(-3, 3)
+    return np.hstack([sound_features(sound_points), others]).clip(-3, 3)
 
 
 def genre_facts(genres: Labels, width: int = 32) -> Floats:

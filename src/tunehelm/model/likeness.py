@@ -8,7 +8,8 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.facts import POPULARITY, attribute_facts, genre_facts
-from tunehelm.model.rewards import sound_directions, unit_length
+from tunehelm.model.rewards import unit_length
+from tunehelm.model.sound_space import sound_points
 
 # Tracks that are this far apart count as of opposite eras.
 ERA_YEARS = 60
@@ -27,10 +28,11 @@ class Likeness:
         years = catalog.number("year")
         angles = np.pi / ERA_YEARS * years
         era = np.nan_to_num(np.stack([np.cos(angles), np.sin(angles)], 1)).astype(np.float32)
-        parts = unit_length(graph), genre_facts(catalog.genres), sound_directions(catalog), era
+        sound = sound_points(data)
+        parts = unit_length(graph), genre_facts(catalog.genres), unit_length(sound), era
         weighted = [part * weight for part, weight in zip(parts, (0.7, 1, 0.8, 0.6), strict=True)]
         vectors = unit_length(np.hstack(weighted))
-        attributes = attribute_facts(catalog)
+        attributes = attribute_facts(catalog, sound)
         used = np.ascontiguousarray(vectors[:, vectors.any(0)])
         return cls(graph, used, attributes, _prior(data, attributes))
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.model.rewards import empirical_cdf, sound_directions, unit_length
+from tunehelm.model.rewards import empirical_cdf, unit_length
 from tunehelm.model.scales import popularity_of
+from tunehelm.model.sound_space import sound_directions
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class PlaylistRewards:
         popularity, years = _filled(popularity_of(data)), _filled(data.catalog.number("year"))
         return cls(
             features,
-            sound_directions(data.catalog),
+            sound_directions(data),
             popularity / (np.abs(popularity).max() or 1),
             (years - years.min()) / (np.ptp(years) or 1),
         )

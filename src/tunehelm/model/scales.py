@@ -8,11 +8,19 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints, project
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.tracks import Catalog, Labels
-from tunehelm.model.rewards import empirical_cdf, sound_directions
+from tunehelm.model.measured import energy_ranks
+from tunehelm.model.rewards import empirical_cdf, unit_length
+from tunehelm.model.sound_pairs import (
+    Comparison,
+    compared,
+    join_comparison,
+    overall_comparisons,
+    reference_cosines,
+)
+from tunehelm.model.sound_space import Sources
 
 MOST_LEVELS = 255
 COSINE_STEP = 2 / (MOST_LEVELS - 1)
-REFERENCE_PAIRS = 200_000
 UNKNOWN = 0
 
 
@@ -58,21 +66,48 @@ class Sound:
 
     scale: Scale
     directions: Floats
-    known: Ints  # 1 for a track that has acoustic values, else 0
+    known: Ints  # 1 for a track whose sound is known, else 0
+    # Where these are empty, `directions` say all that is known.
+    overall: dict[str, Comparison]
+    transitions: dict[str, Comparison]
 
     @classmethod
-    def of(cls, directions: Floats, reference: Ints) -> Self:
-        known = np.count_nonzero(directions, axis=1) > 0
-        among = reference[known[reference]]
-        draws = min(REFERENCE_PAIRS, 20 * len(among) ** 2)
-        first, second = directions[np.random.default_rng(0).choice(among, (2, draws))]
-        scale = Scale.of(np.linspace(-1, 1, MOST_LEVELS), (first * second).sum(1))
-        return cls(scale, directions, known.astype(np.uint8))
+    def of(cls, data: Dataset) -> Self:
+        sources, offered = Sources.of(data), data.catalog.offered
+        directions, by_analysis = unit_length(sources.points(data)), sources.placed_by_analysis
+        known = directions.any(1)
+        # The commoner source sets the scale.
+        usual = max(by_analysis, known & ~by_analysis, key=lambda placed: placed[offered].sum())
+        among = offered[usual[offered]]
+        common = reference_cosines(directions, directions, among, among)
+        overall, transitions = {}, {}
+        if sources.in_analysis.any() and len(common):
+            overall = overall_comparisons(data, sources, directions, common)
+            transitions = overall | {"analysis": join_comparison(data, sources, common)}
+        scale = Scale.of(np.linspace(-1, 1, MOST_LEVELS), common)
+        return cls(scale, directions, known.astype(np.uint8), overall, transitions)
 
     def levels(self, previous: int, tracks: Ints) -> Ints:
+        """How smoothly each track follows `previous`."""
+        if self.transitions:
+            steps = self.flow(previous, tracks) / COSINE_STEP + (1 / COSINE_STEP + 1.5)
+            return np.nan_to_num(steps, nan=UNKNOWN).astype(np.uint8)
         cosines = project(self.directions, tracks, self.directions[previous] / COSINE_STEP)
         levels = (cosines + (1 / COSINE_STEP + 1.5)).astype(np.uint8)
         return levels * self.known.take(tracks) * self.known[previous]
+
+    def flow(self, previous: int, tracks: Ints) -> Floats:
+        """The cosine of each track as the one after `previous`, with the join; NaN if unknown."""
+        if self.transitions:
+            return compared(self.transitions, previous, tracks)
+        return self.likeness(previous, tracks)
+
+    def likeness(self, track: int, tracks: Ints) -> Floats:
+        """The cosine of whole tracks; NaN if unknown."""
+        if self.overall:
+            return compared(self.overall, track, tracks)
+        cosines = project(self.directions, tracks, self.directions[track])
+        return np.where(self.known.take(tracks) * self.known[track], cosines, np.nan)
 
 
 @dataclass(frozen=True)
@@ -83,6 +118,7 @@ class Scales:
     year: Attribute
     duration: Attribute
     sound: Sound
+    energy: Floats  # a rank from 0 to 1; NaN if unknown
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
@@ -92,7 +128,8 @@ class Scales:
             Attribute.of(catalog.number("year"), offered),
             # As a log, or one two-hour set would count for a hundred long songs.
             Attribute.of(np.log1p(catalog.number("duration_ms").clip(0)), offered),
-            Sound.of(sound_directions(catalog), offered),
+            Sound.of(data),
+            energy_ranks(data),
         )
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints, Ragged, best, project, softmax
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.facts import genre_facts
-from tunehelm.model.rewards import sound_features, unit_length
+from tunehelm.model.rewards import unit_length
+from tunehelm.model.sound_space import sound_features, sound_points
 
 ARTIST_AXES, GENRE_AXES = 16, 12
 FEWEST_LISTS = 3 * ARTIST_AXES
@@ -51,9 +52,8 @@ class Scenes:
             return None
         held = members.matrix(len(catalog))
         credits = catalog.artists.of_track.heads(1).matrix(len(catalog.artists))
-        content = np.hstack(
-            [sound_features(catalog).clip(-3, 3), genre_facts(catalog.genres, GENRE_AXES)]
-        )
+        sound = sound_features(sound_points(data)).clip(-3, 3)
+        content = np.hstack([sound, genre_facts(catalog.genres, GENRE_AXES)])
         content = np.ascontiguousarray(content[:, content.any(axis=0)])
         described = content.any(axis=1)
         content[described] -= content.sum(0) / max(described.sum(), 1)

@@ -3,30 +3,33 @@
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints
-from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS, Catalog
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS
 from tunehelm.errors import MissingDataError
-from tunehelm.model.rewards import sound_directions
+from tunehelm.model.sound_space import FEATURES, sound_directions, sound_features
 
 LINKS = 10
+# A tree is slow in many dimensions, so it finds this many along the main axes, to choose from.
+SHORTLIST = 100
 
 
-def sound_links(catalog: Catalog) -> Ints:
+def sound_links(data: Dataset) -> Ints:
     """As (tracks, links), nearest first. -1 is no link."""
-    directions = sound_directions(catalog)
+    directions = sound_directions(data)
     if not directions.any():
         raise MissingDataError(
-            "No two tracks differ in an acoustic column. Import a table of tracks with some of "
-            f"these columns: {', '.join(ACOUSTIC_COLUMNS)}."
+            "No two tracks differ in sound. Run tunehelm analyze, or import a table of tracks with "
+            f"some acoustic columns: {', '.join(ACOUSTIC_COLUMNS)}."
         )
-    return _completed(np.full((len(catalog), LINKS), -1, np.int32), directions)
+    return _completed(np.full((len(directions), LINKS), -1, np.int32), directions)
 
 
-def relinked(links: Ints, earlier: Catalog, catalog: Catalog) -> Ints:
-    """For a changed catalogue. Only a track that is new or lost a link looks for links again."""
-    old_rows = catalog.rows_in(earlier)
-    new_rows = np.append(earlier.rows_in(catalog), np.int32(-1))
+def relinked(links: Ints, earlier: Dataset, data: Dataset) -> Ints:
+    """For a changed library. Only a track that is new or lost a link looks for links again."""
+    old_rows = data.catalog.rows_in(earlier.catalog)
+    new_rows = np.append(earlier.catalog.rows_in(data.catalog), np.int32(-1))
     carried = np.where(old_rows[:, None] >= 0, new_rows[links[old_rows]], -1)
-    return _completed(carried, sound_directions(catalog))
+    return _completed(carried, sound_directions(data))
 
 
 def _completed(links: Ints, directions: Floats) -> Ints:
@@ -36,9 +39,12 @@ def _completed(links: Ints, directions: Floats) -> Ints:
     wanting = heard[(links[heard] < 0).any(1)]
     if len(wanting):
         # Between unit vectors, the least distance is the greatest cosine.
-        _, places = KDTree(directions[heard]).query(directions[wanting], LINKS + 1)
-        near = np.append(heard, -1)[places]
-        # Among tracks that sound the same, a track need not be its own nearest.
-        itself_last = np.argsort(near == wanting[:, None], axis=1, kind="stable")
-        links[wanting] = np.take_along_axis(near, itself_last[:, :LINKS], 1)
+        points = sound_features(directions)
+        count = LINKS + 1 if directions.shape[1] == FEATURES else SHORTLIST
+        near = np.append(heard, -1)[KDTree(points[heard]).query(points[wanting], count)[1]]
+        own = directions[wanting]
+        cosines = np.stack([np.einsum("ij,ij->i", own, directions[row]) for row in near.T], 1)
+        near[near == wanting[:, None]] = -1
+        nearest_first = np.argsort(np.where(near < 0, np.inf, -cosines), axis=1, kind="stable")
+        links[wanting] = np.take_along_axis(near, nearest_first[:, :LINKS], 1)
     return links
