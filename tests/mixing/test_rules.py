@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from toys import NOW, dataset, ids_of, track, tracks_by
+from toys import dataset, ids_of, track, tracks_by
 
-from tunehelm.catalog.dataset import NOBODY
 from tunehelm.engine import Engine
+from tunehelm.mixing.filters import Filters
 from tunehelm.mixing.request import MixRequest
 from tunehelm.mixing.rules import Rules
 
@@ -23,7 +23,8 @@ def answer(tracks, playlists=(), **request):
 def allowed(tracks, played, pool=None, **request):
     ids = [track.id for track in tracks]
     rows = np.array([ids.index(id) for id in played], int)
-    rules = Rules(dataset(tracks), MixRequest(**{"length": 1} | request), rows, NOBODY, NOW)
+    data = dataset(tracks)
+    rules = Rules(data, MixRequest(**{"length": 1} | request), rows, Filters(data.catalog))
     pool = rules.eligible if pool is None else np.array([ids.index(id) for id in pool])
     return [ids[row] for row in rules.allowed(pool)]
 

@@ -29,6 +29,7 @@ def test_the_migrations_build_the_declared_tables(home):
 
 
 def test_a_newer_home_is_refused_untouched(home):
+    home.store.close()
     with closing(sqlite3.connect(home.store.path)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     before = {path: path.read_bytes() for path in home.store.path.parent.iterdir()}

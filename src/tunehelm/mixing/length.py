@@ -41,6 +41,16 @@ class TrackCount:
         return []
 
 
+class Endless(TrackCount):
+    """A radio's length: it always has as many tracks before it."""
+
+    def record(self, track: int) -> None:
+        pass
+
+    def shortfall(self) -> None:
+        return None
+
+
 class PlayingTime:
     """A length in minutes."""
 

@@ -1,9 +1,10 @@
-"""The one layer of rules that every mix passes through."""
+"""The one layer of rules that every mix and radio passes through."""
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.tracks import Catalog, Labels
 from tunehelm.mixing.filters import Filters, counted
 from tunehelm.mixing.length import PlayingTime, TrackCount
 from tunehelm.mixing.request import DEFAULT_LENGTH, MixRequest
@@ -18,22 +19,16 @@ class Rules:
     of a timed mix, then album spacing, then artist spacing.
     """
 
-    def __init__(
-        self, data: Dataset, request: MixRequest, played: Ints, listener: int, now: float
-    ) -> None:
+    def __init__(self, data: Dataset, request: MixRequest, played: Ints, filters: Filters) -> None:
         catalog = data.catalog
-        self._filters = Filters.of(data, request, listener, now)
+        self._filters = filters
         self._played = played
         self._songs = catalog.songs
         self._used = np.zeros(len(catalog), bool)  # by song
         self._used[self._songs[played]] = True
         self._count = 0
-        self.eligible = np.flatnonzero(self._filters.passed() & ~self._used.take(self._songs))
-        self._length = (
-            PlayingTime(catalog, self.eligible, request.minutes)
-            if request.minutes
-            else TrackCount(request.length or DEFAULT_LENGTH)
-        )
+        self.eligible = self._ever_allowed(np.flatnonzero(self._filters.passed()))
+        self._length = self._length_of(catalog, request)
         self._wanted = self._length.tracks_left
         self._spacings = []
         for kind, labels, gap in (
@@ -41,13 +36,17 @@ class Rules:
             ("album", catalog.albums, request.album_gap),
         ):
             if gap and len(labels):
-                stock = Stock.if_narrow(labels, self._songs, self.eligible, gap, self._wanted)
-                self._spacings.append(Spacing(kind, labels, gap, played, stock))
+                self._spacings.append(Spacing(kind, labels, gap, played, self._stock(labels, gap)))
 
     @property
     def tracks_wanted(self) -> int:
         """The mix's length in tracks; an estimate if it was given in minutes."""
         return self._wanted
+
+    @property
+    def tracks_left(self) -> int:
+        """An estimate, if the length was given in minutes."""
+        return self._length.tracks_left
 
     def allowed(self, pool: Ints) -> Ints:
         """The tracks that may come next, in rising order; none once the mix is over.
@@ -64,9 +63,17 @@ class Rules:
         return tracks
 
     def record(self, track: int) -> None:
-        self._used[self._songs[track]] = True
-        self._count += 1
-        self._length.record(track)
+        self._count_in(track)
+        self.arrive(track)
+
+    def reserve(self, last: int) -> None:
+        """Keep the mix's last place for a track: its time, its song and its spacing."""
+        self._count_in(last)
+        for spacing in self._spacings:
+            spacing.reserve(last)
+
+    def arrive(self, track: int) -> None:
+        """A track plays whose place was counted already."""
         for spacing in self._spacings:
             spacing.record(track)
 
@@ -77,6 +84,22 @@ class Rules:
         for spacing in reversed(self._spacings):
             notes += spacing.notes()
         return notes
+
+    def _ever_allowed(self, passed: Ints) -> Ints:
+        return self._unused(passed)
+
+    def _length_of(self, catalog: Catalog, request: MixRequest) -> PlayingTime | TrackCount:
+        if request.minutes:
+            return PlayingTime(catalog, self.eligible, request.minutes)
+        return TrackCount(request.length or DEFAULT_LENGTH)
+
+    def _stock(self, labels: Labels, gap: int) -> Stock | None:
+        return Stock.if_narrow(labels, self._songs, self.eligible, gap, self._wanted)
+
+    def _count_in(self, track: int) -> None:
+        self._used[self._songs[track]] = True
+        self._count += 1
+        self._length.record(track)
 
     def _unused(self, tracks: Ints) -> Ints:
         return tracks[~self._used.take(self._songs.take(tracks))]

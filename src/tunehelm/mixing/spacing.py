@@ -1,8 +1,11 @@
 """Keep the tracks of one artist, or of one album, apart."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 
-from tunehelm.catalog.arrays import Ints
+from tunehelm.catalog.arrays import Bools, Ints
 from tunehelm.catalog.tracks import Labels
 from tunehelm.mixing.filters import counted
 from tunehelm.mixing.stock import Stock
@@ -18,18 +21,35 @@ class Spacing:
         self._step = 0
         # The step of the mix from which each track keeps the gap.
         self._free_from = np.zeros(len(labels.of_track), np.int32)
-        self._relaxed: list[int] = []
+        self._relaxed, self._least_gap = 0, gap
+        self._slots = 0
+        self._like_last: Bools | None = None  # shares a label with the reserved last track
         for track in played[-gap:]:
             self._pass(track)
 
     def plan(self, slots: int) -> None:
         """Look ahead over the `slots` tracks that the mix still needs."""
+        self._slots = slots
         if self._stock:
             self._stock.plan(slots)
 
+    def reserve(self, last: int) -> None:
+        """Keep the gap before a track that is to follow the last slot."""
+        self._like_last = np.zeros(len(self._free_from), bool)
+        for label in self._labels.of_track[last]:
+            self._like_last[self._labels.tracks[label]] = True
+
+    def fork(self) -> Self:
+        """A copy to try tracks on. It is for a radio, which has no stock."""
+        twin = copy(self)
+        twin._free_from = self._free_from.copy()
+        return twin
+
     def strain(self, tracks: Ints) -> Ints:
         """0 for a track that keeps the gap, now and later; higher the more it gives up."""
-        early = np.maximum(self._free_from[tracks] - self._step, 0)
+        early = np.maximum(self._free_from.take(tracks) - self._step, 0)
+        if self._like_last is not None:
+            early = np.maximum(early, self._like_last[tracks] * (self._gap + 1 - self._slots))
         if self._stock:
             # The plan counts a track under one artist, so a guest may still come too soon.
             too_soon = early > self._gap - self._stock.planned_gap
@@ -38,7 +58,8 @@ class Spacing:
 
     def record(self, track: int) -> None:
         if (early := int(self._free_from[track]) - self._step) > 0:
-            self._relaxed.append(self._gap - early)
+            self._relaxed += 1
+            self._least_gap = min(self._least_gap, self._gap - early)
         self._pass(track)
 
     def notes(self) -> list[str]:
@@ -46,7 +67,7 @@ class Spacing:
             return []
         return [
             f"{self._kind.capitalize()} spacing was relaxed from {self._gap} to as little as "
-            f"{min(self._relaxed)} for {counted(len(self._relaxed), 'track')}: "
+            f"{self._least_gap} for {counted(self._relaxed, 'track')}: "
             f"too few {self._kind}s are left to choose from."
         ]
 

@@ -7,10 +7,11 @@ the mix itself. So those two steps use the driver alone, and the rest is importe
 from __future__ import annotations
 
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tunehelm.errors import InputError
 
@@ -24,12 +25,17 @@ FILE_NAME = "store.sqlite"
 SCHEMA_VERSION = "0001"
 # Long enough to wait for another command's import of millions of rows.
 BUSY_TIMEOUT_SECONDS = 600.0
+IDLE_CONNECTIONS = 4
 
 
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._engine: Engine | None = None
+        self._reader: sqlite3.Connection | None = None  # for `fetch`
+        self._lock = threading.Lock()  # guards those two
+        # SQLite's writers poll for their turn, with sleeps of up to 100 ms. Threads can queue.
+        self._turn = threading.RLock()
 
     @classmethod
     def open(cls, home: Path) -> Self:
@@ -51,8 +57,13 @@ class Store:
 
     def revision(self) -> str:
         """Changes exactly when the content does, and differs between stores."""
-        with closing(self.connect()) as connection:
-            return connection.execute("SELECT revision FROM state").fetchone()[0]
+        return self.fetch("SELECT revision FROM state")[0][0]
+
+    def fetch(self, sql: str, parameters: tuple[Any, ...] = ()) -> list[Any]:
+        """The rows of a small query, through the driver alone."""
+        with self._lock:
+            self._reader = self._reader or self.connect()
+            return self._reader.execute(sql, parameters).fetchall()
 
     def dataset(self) -> tuple[Dataset, str]:
         """One consistent read of everything, and its revision."""
@@ -72,13 +83,10 @@ class Store:
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
         """Readers see one snapshot and never wait. Writers take turns."""
-        from sqlalchemy import NullPool, create_engine
         from sqlalchemy.exc import OperationalError
 
-        if self._engine is None:
-            self._engine = create_engine("sqlite://", creator=self.connect, poolclass=NullPool)
         try:
-            with self._engine.begin() as connection:
+            with self._turn if write else nullcontext(), self._pooled().begin() as connection:
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
         except OperationalError as error:
@@ -88,14 +96,20 @@ class Store:
             ) from error
 
     def connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, BUSY_TIMEOUT_SECONDS, isolation_level=None)
+        connection = sqlite3.connect(
+            self.path, BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
+        )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA cache_size = -65536")  # in KiB
         return connection
 
     def close(self) -> None:
-        if self._engine is not None:
-            self._engine.dispose()
+        with self._lock:
+            if self._engine is not None:
+                self._engine.dispose()
+            if self._reader is not None:
+                self._reader.close()
+                self._reader = None
 
     def move_to(self, home: Path) -> bool:
         """Move this closed store into `home`, unless there is one already."""
@@ -108,6 +122,21 @@ class Store:
                 return False
             self.path = self.path.rename(path)
         return True
+
+    def _pooled(self) -> Engine:
+        with self._lock:
+            if self._engine is None:
+                from sqlalchemy import QueuePool, create_engine
+
+                self._engine = create_engine(
+                    "sqlite://",
+                    creator=self.connect,
+                    poolclass=QueuePool,
+                    pool_size=IDLE_CONNECTIONS,
+                    max_overflow=-1,
+                    pool_use_lifo=True,  # the latest one used has the warmest cache
+                )
+            return self._engine
 
     def _schema_version(self) -> str | None:
         with closing(self.connect()) as connection:
