@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from tunehelm.audio import harmony
+from tunehelm.audio import harmony, texture
 from tunehelm.audio.excerpts import Excerpts
 from tunehelm.audio.rhythm import rhythm
-from tunehelm.audio.spectra import FLOOR, band_powers, decibels, frequencies, power_spectra, timbre
+from tunehelm.audio.spectra import FLOOR, band_powers, decibels, power_spectra, timbre
 from tunehelm.catalog.arrays import Floats
-from tunehelm.catalog.sounds import FRAME_STEP, FRAMES, NAMED, RECORD, TIMBRES
+from tunehelm.catalog.sounds import BODY, FRAME_STEP, FRAMES, NAMED, RECORD, TIMBRES
 
 # Frames in a moment: 186 ms, about as long as a segment of the Million Song Dataset.
 MOMENT = 8
-FLAT_BINS = 32  # 172 Hz
 
 
 def describe(heard: Excerpts) -> bytes:
@@ -23,7 +22,8 @@ def describe(heard: Excerpts) -> bytes:
     spectra, bands = np.concatenate(each_spectra), np.concatenate(each_bands)
     fine = np.concatenate([power_spectra(it, harmony.SIZE, harmony.SIZE) for it in windows])
     chroma, pitched = harmony.pitch_classes(fine)
-    beat, timbres = rhythm(each_bands), timbre(decibels(bands), TIMBRES)
+    shares, levels = chroma / (chroma.sum(1, keepdims=True) + FLOOR), decibels(bands)
+    beat, timbres = rhythm(each_bands), timbre(levels, TIMBRES)
     loudness = 20 * np.log10(level)
     moments = decibels(_moments(spectra.sum(1)))
     key, mode = harmony.key_and_mode(chroma, pitched)
@@ -32,14 +32,25 @@ def describe(heard: Excerpts) -> bytes:
         "beat_strength": beat.strength,
         "loudness": loudness,
         "dynamics": np.ptp(np.percentile(moments, [10, 95])),
-        "brightness": _brightness(spectra),
-        "noisiness": _noisiness(fine),
+        "brightness": texture.brightness(spectra),
+        "noisiness": texture.noisiness(fine),
         "key": key,
         "mode": mode,
     }
+    body = {
+        "timbre": timbres.mean(0),
+        "flutter": texture.flutter(timbres),
+        "tonality": texture.tonality(fine),
+        "bass": texture.bass(fine),
+        "pulse": texture.pulse(each_bands),
+        "attack": texture.attack(levels),
+        "intervals": texture.intervals(shares),
+        "chord_change": texture.chord_change(shares),
+        "beat_strength": beat.strength,
+    }
     record = np.zeros((), RECORD)
     record["named"] = [named[name] for name in NAMED]
-    record["body"] = np.concatenate([timbres.mean(0), timbres.std(0)])
+    record["body"] = np.hstack([body[name] for name in BODY.names or ()])
     record["starts"], record["ends"] = (
         _edge(_scaled(it, level)) for it in (heard.start, heard.end)
     )
@@ -58,21 +69,6 @@ def _moments(frames: Floats) -> Floats:
     """The mean of each MOMENT of frames."""
     size = min(MOMENT, len(frames))
     return frames[: len(frames) // size * size].reshape(-1, size, *frames.shape[1:]).mean(1)
-
-
-def _brightness(spectra: Floats) -> float:
-    amplitudes = np.sqrt(spectra.mean(0))
-    return float(amplitudes @ frequencies() / (amplitudes.sum() + FLOOR))
-
-
-def _noisiness(fine: Floats) -> float:
-    """Flatness within narrow stretches of the spectrum, so that its slope does not count."""
-    bins = fine.shape[1] // FLAT_BINS * FLAT_BINS
-    stretches = fine[:, :bins].reshape(-1, FLAT_BINS) + FLOOR / 1000
-    means = stretches.mean(1)
-    # The geometric mean of noise's powers is this share of their mean.
-    flatness = np.exp(np.log(stretches).mean(1)) / means / np.exp(-np.euler_gamma)
-    return min(float(np.average(flatness, weights=np.sqrt(means))), 1)
 
 
 def _edge(samples: Floats) -> Floats:

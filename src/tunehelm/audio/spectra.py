@@ -19,8 +19,8 @@ FLOOR = 1e-7
 
 def power_spectra(samples: Floats, size: int = SIZE, hop: int = HOP) -> Floats:
     """As (frames, bins), up to HIGHEST_HZ. A frame's bins add up to its mean power."""
-    if len(samples) < size:
-        samples = np.pad(samples, (0, size - len(samples)))
+    if len(samples) < size + hop:  # a change takes two frames
+        samples = np.pad(samples, (0, size + hop - len(samples)))
     frames = sliding_window_view(samples, size)[::hop] * _window(size)
     # With a norm, NumPy keeps to single precision, which is three times faster.
     spectra = np.fft.rfft(frames, norm="forward")[:, : len(frequencies(size))]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tunehelm.catalog.arrays import Bools, Floats, Ints
 
 # Raise it whenever a descriptor changes: results of another version are ignored, and redone.
-VERSION = 1
+VERSION = 2
 
 NAMED = (
     "tempo",  # beats a minute; NaN where there is no beat
@@ -26,11 +26,18 @@ TIMBRES = 12
 FRAMES = 96
 FRAME_STEP = 0.25  # dB in one unit of `frames`
 
-# None of these depends on the volume.
+# None of these depends on the volume. `audio/texture.py` says what they are.
 BODY = np.dtype(
     [
         ("timbre", "<f4", TIMBRES),
-        ("spread", "<f4", TIMBRES),
+        ("flutter", "<f4", TIMBRES),
+        ("tonality", "<f4", 7),
+        ("bass", "<f4", 6),
+        ("pulse", "<f4", 28),
+        ("attack", "<f4", 8),
+        ("intervals", "<f4", 6),
+        ("chord_change", "<f4", 3),
+        ("beat_strength", "<f4", 1),
     ]
 )
 # One track's analysis, as it is stored.

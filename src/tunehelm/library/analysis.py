@@ -30,7 +30,7 @@ class Analysis(Base):
         """
         from tunehelm.services.analysis import analyze, as_share
 
-        return analyze(
+        summary = analyze(
             self._home.store(),
             workers=workers,
             time_limit=time_limit,
@@ -38,3 +38,6 @@ class Analysis(Base):
             watch=watch or as_share(self._progress),
             stop=stop,
         )
+        if not summary.left:
+            self._models.retrain_if_outgrown("default", {"analysed": summary.analyzed})
+        return summary

@@ -1,15 +1,43 @@
-"""From descriptors to points that are near each other where tracks sound alike."""
+"""From descriptors to points that are near each other where tracks sound alike.
+
+The scales are fixed, so the distance between two tracks never depends on the others. Only the
+centre, which a cosine needs, comes from the library.
+"""
+
+import numpy as np
 
 from tunehelm.catalog.arrays import Floats
-from tunehelm.catalog.sounds import Sounds
+from tunehelm.catalog.sounds import BODY, TIMBRES, Sounds
+
+# The first coefficients, the spectrum's slope above all, vary far more than the later ones.
+TIMBRE_UNITS = 7 / np.sqrt(np.arange(1, TIMBRES + 1))
+# The difference in each descriptor that counts as a distance of 1.
+UNITS: dict[str, float | Floats] = {
+    "timbre": TIMBRE_UNITS,
+    "flutter": 0.65,
+    "tonality": 0.9,
+    "bass": 18,
+    "pulse": 4.5,
+    "attack": 1.6,
+    "intervals": 0.45,
+    "chord_change": 0.8,
+    "beat_strength": 0.5,
+}
+LEVEL_UNIT = 20  # dB
 
 
 def sound_vectors(sounds: Sounds) -> Floats:
     """A row for each analysed track, centred on the library, for distances or cosines."""
-    return sounds.body - sounds.body.sum(0) / max(len(sounds.body), 1)
+    units = np.array(tuple(UNITS[name] for name in BODY.names or ()), BODY)
+    return (sounds.body - _centre(sounds.body)) / units.reshape(1).view("<f4")
 
 
 def edge_vectors(sounds: Sounds) -> tuple[Floats, Floats]:
     """The starts and the ends, in one space: compare one track's end with another's start."""
-    centre = (sounds.starts + sounds.ends).sum(0) / max(2 * len(sounds.starts), 1)
-    return sounds.starts - centre, sounds.ends - centre
+    centre = (_centre(sounds.starts) + _centre(sounds.ends)) / 2
+    units = np.append(TIMBRE_UNITS, LEVEL_UNIT).astype(np.float32)
+    return (sounds.starts - centre) / units, (sounds.ends - centre) / units
+
+
+def _centre(rows: Floats) -> Floats:
+    return (rows.sum(0, np.float64) / max(len(rows), 1)).astype(np.float32)

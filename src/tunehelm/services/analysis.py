@@ -137,15 +137,17 @@ class Run:
         )
 
     def _plan(self, subject: Subject, retry: bool) -> None:
-        earlier, stamp = subject.earlier, _stamp(subject.location)
+        earlier, stamp = subject.earlier, subject.fingerprint or _stamp(subject.location)
         if not earlier or earlier.fault in OUT_OF_REACH:
             job = Job(*subject.location)
         elif not stamp or (stamp == subject.stamp and not (retry and earlier.fault)):
             self._outcomes.setdefault(subject.location, earlier)
             return
+        elif subject.fingerprint or earlier.fault:
+            job = Job(*subject.location)
         else:
-            # New tags change the stamp, so a worker looks whether the audio is still the same.
-            job = Job(*subject.location, known="" if earlier.fault else earlier.digest)
+            # New tags change this stamp, so a worker looks whether the audio is still the same.
+            job = Job(*subject.location, known=earlier.digest)
         self.jobs[job].append((subject, stamp))
 
     def _note(self, subject: Subject, stamp: str, analysis: Analysis) -> None:
@@ -166,7 +168,7 @@ class Run:
 
 
 def _stamp(location: Location) -> str:
-    """Empty if the file cannot be reached. It leaves out the path, so a move changes nothing."""
+    """For a file that no scan has seen; empty if it is out of reach. A move does not change it."""
     try:
         file = Path(location.path).stat()
     except (OSError, ValueError):

@@ -16,6 +16,7 @@ from tunehelm.catalog.tracks import Catalog
 from tunehelm.store.bulk import blocks, execute_each
 from tunehelm.store.schema import core as schema
 from tunehelm.store.schema.analyses import analyses
+from tunehelm.store.schema.files import files
 
 _CURRENT = analyses.c.version == VERSION
 _HEARD = and_(_CURRENT, analyses.c.record.is_not(None))
@@ -26,7 +27,8 @@ class Subject(NamedTuple):
 
     mention_id: int
     location: Location
-    stamp: str
+    fingerprint: str  # of the audio, where a scan has taken one
+    stamp: str  # what told the file's content when `earlier` was made
     earlier: Analysis | None  # without its record
 
 
@@ -37,11 +39,13 @@ def read_subjects(connection: Connection) -> list[Subject]:
         select(
             schema.locations,
             schema.identities.c.head_id,
+            files.c.fingerprint,
             *said["stamp", "digest", "fault", "detail"],
         )
         .join_from(schema.locations, schema.mentions)
         .join(schema.identities)
         .outerjoin(analyses, and_(said.mention_id == where.mention_id, _CURRENT))
+        .outerjoin(files, files.c.mention_id == where.mention_id)
         .where(where.position == 0, schema.mentions.c.available.is_not(False))
         .order_by(where.mention_id)
     )
@@ -51,6 +55,7 @@ def read_subjects(connection: Connection) -> list[Subject]:
         Subject(
             row.mention_id,
             Location(os.fsdecode(row.path), row.start_ms, row.end_ms),
+            row.fingerprint or "",
             row.stamp or "",
             None
             if row.stamp is None

@@ -9,7 +9,7 @@ analyses = Table(
     metadata,
     reference("mention_id", "mentions", key=True),
     Column("version", Integer, nullable=False),
-    Column("stamp", Text, nullable=False),  # the file's size and time, and the track's span in it
+    Column("stamp", Text, nullable=False),  # a scan's fingerprint, or else size, time and span
     Column("digest", Text, nullable=False),
     Column("fault", Text),
     Column("detail", Text, nullable=False),
