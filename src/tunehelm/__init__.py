@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tunehelm.mixing.request import MixRequest as MixRequest
     from tunehelm.mixing.request import NextRequest as NextRequest
     from tunehelm.mixing.request import Pick as Pick
+    from tunehelm.mixing.request import SimilarRequest as SimilarRequest
     from tunehelm.mixing.request import Steer as Steer
 
 # Imported on first use, so that a command pays only for what it needs.
@@ -26,6 +27,7 @@ _MODULE_OF = {
     "MixRequest": "mixing.request",
     "NextRequest": "mixing.request",
     "Pick": "mixing.request",
+    "SimilarRequest": "mixing.request",
     "Steer": "mixing.request",
     "fit": "library",
     "write_playlist": "exports",

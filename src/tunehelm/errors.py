@@ -11,3 +11,11 @@ class MissingDataError(InputError):
 
 class EmptyLibraryError(MissingDataError):
     """Nothing has been imported yet, so no request can be answered."""
+
+
+class NotReadyError(InputError):
+    """A library that never waits was asked before it had a model."""
+
+    def __init__(self, method: str) -> None:
+        super().__init__(f"There is no {method} model yet. Try again when it has been trained.")
+        self.method = method

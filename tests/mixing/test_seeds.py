@@ -11,9 +11,11 @@ from tunehelm.catalog.arrays import Texts
 from tunehelm.catalog.dataset import NOBODY
 from tunehelm.engine import Engine
 from tunehelm.errors import InputError
+from tunehelm.mixing.listeners import find_listener
 from tunehelm.mixing.lookup import containing
+from tunehelm.mixing.method import Context
 from tunehelm.mixing.request import MixRequest
-from tunehelm.mixing.seeds import find_listener, resolve_seeds
+from tunehelm.mixing.seeds import resolve_seeds
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 LIBRARY = dataset(
@@ -34,7 +36,9 @@ LIBRARY = dataset(
 
 
 def resolve(*seeds, data=LIBRARY, listener=NOBODY, seed=0):
-    return resolve_seeds(data, list(seeds), listener, np.random.default_rng(seed))
+    return resolve_seeds(
+        data, list(seeds), Context(np.zeros(0, int), listener), np.random.default_rng(seed)
+    )
 
 
 def ids(rows, data=LIBRARY):

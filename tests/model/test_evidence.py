@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from toys import dataset, track
 
-from tunehelm.model.ballots import Ballots
+from tunehelm.model.ballots import Ballots, own_votes
 from tunehelm.model.counts import Counts
 from tunehelm.model.evidence import gather
 from tunehelm.model.likeness import Likeness
@@ -19,7 +19,13 @@ def evidence_after(history, *, ordered=True):
     data = dataset(TRACKS, LISTS, ordered=ordered)
     counts, rows = Counts.of(data), np.array(["abcde".index(id) for id in history])
     likeness = Likeness.of(data, np.zeros((5, 2), np.float32))
-    return gather(data, counts, likeness, Ballots.cast(data, counts, rows, -1), np.arange(5))
+    return gather(
+        data,
+        counts,
+        likeness,
+        Ballots.cast(data, counts, rows, own_votes(counts, None)),
+        np.arange(5),
+    )
 
 
 def counted(column):

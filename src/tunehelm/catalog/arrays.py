@@ -33,6 +33,11 @@ def best(scores: Floats, count: int) -> Ints:
     return scores.argpartition(-count)[-count:]
 
 
+def draw(items: Ints, weights: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Sample without replacement, in random order."""
+    return rng.permutation(items[best(weights / rng.exponential(size=len(items)), count)])
+
+
 def project(vectors: Floats, rows: Ints, direction: Floats) -> Floats:
     """`vectors[rows] @ direction`, without copying the rows when they are a large part."""
     if 4 * len(rows) < len(vectors):

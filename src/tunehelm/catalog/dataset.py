@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats, Ints, Keys, Ragged, Texts, offsets_of
+from tunehelm.catalog.kinds import kinds_of
 from tunehelm.catalog.sounds import Sounds
 from tunehelm.catalog.tracks import Catalog
 
@@ -16,6 +17,12 @@ NOBODY = -1
 OWNER = "me"
 # Beyond this, that one listener played two tracks says little about how they go together.
 COUNTED_LIST_LENGTH = 200
+DAY_SECONDS = 86_400
+# A play counts half after this long, measured back from the listener's latest play: an export
+# may be months old.
+HALF_LIFE_SECONDS = 45 * DAY_SECONDS
+# What a play counts for when it is very old, or has no date.
+FADED_PLAY, UNDATED_PLAY = 0.02, 0.2
 
 
 @dataclass(frozen=True)
@@ -59,12 +66,22 @@ class PlayCounts:
 
 @dataclass(frozen=True)
 class Marks:
-    """Skips or ratings. Rows are in order of listener, and then of time."""
+    """Plays, skips or ratings. Rows are in order of listener, and then of time."""
 
     listeners: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     tracks: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
     values: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
     times: Floats = field(default_factory=lambda: np.zeros(0))  # NaN, and last, where undated
+
+    def rows(self, which: Bools | slice) -> "Marks":
+        return Marks(
+            self.listeners[which], self.tracks[which], self.values[which], self.times[which]
+        )
+
+    def by(self, listener: int) -> "Marks":
+        # As the array's own type, or NumPy would convert the whole array to compare.
+        ends = np.array([listener, listener + 1], self.listeners.dtype)
+        return self.rows(slice(*np.searchsorted(self.listeners, ends)))
 
 
 @dataclass(frozen=True)
@@ -74,6 +91,8 @@ class Heard:
     tracks: Ragged  # a row for each listener, in rising order
     plays: Floats
     last_times: Floats  # Unix seconds; NaN where no play has a time
+    lasting: Floats  # the plays, each faded by its age
+    hours: Floats  # (pairs, 2): the sum of `clock_hands` over the plays
 
 
 @dataclass(frozen=True)
@@ -106,11 +125,35 @@ class Dataset:
         listeners = np.concatenate([whose[listened], counts.listeners]).astype(np.int64)
         tracks = np.concatenate([sequences.tracks.values[listened], counts.tracks])
         pairs, pair_of = np.unique(listeners * size + tracks, return_inverse=True)
-        plays = np.bincount(pair_of, np.concatenate([np.ones(listened.sum()), counts.plays]))
-        last_times = np.full(len(pairs), np.nan)
-        np.fmax.at(last_times, pair_of[: listened.sum()], sequences.times[listened])
-        rows = Ragged.grouped(pairs // size, pairs % size, len(self.listeners))
-        return Heard(rows, plays.astype(np.float32), last_times)
+        times, whose, dated = sequences.times[listened], whose[listened], pair_of[: listened.sum()]
+        undated = np.bincount(pair_of[len(dated) :], counts.plays, len(pairs))
+        last_times, latest = np.full(len(pairs), np.nan), np.full(len(self.listeners), np.nan)
+        np.fmax.at(last_times, dated, times)
+        np.fmax.at(latest, pairs // size, last_times)
+        lasting = np.bincount(dated, faded(latest[whose] - times), len(pairs))
+        hours = [np.bincount(dated, hand, len(pairs)) for hand in clock_hands(times).T]
+        return Heard(
+            Ragged.grouped(pairs // size, pairs % size, len(self.listeners)),
+            (np.bincount(dated, minlength=len(pairs)) + undated).astype(np.float32),
+            last_times,
+            (lasting + UNDATED_PLAY * undated).astype(np.float32),
+            np.stack(hours, 1).astype(np.float32),
+        )
+
+    @cached_property
+    def kinds(self) -> dict[str, Bools]:
+        return kinds_of(self.catalog)
+
+    @cached_property
+    def stand_ins(self) -> Ints:
+        """Each track itself; or, if no mix can hold it, a version of its song that one can."""
+        songs, offered = self.catalog.songs, self.catalog.offered
+        by_song = np.full(len(songs), -1, np.int32)
+        most_played_last = offered[np.argsort(self.occurrences[offered], kind="stable")]
+        by_song[songs[most_played_last]] = most_played_last
+        tracks = np.where(by_song[songs] < 0, np.arange(len(songs), dtype=np.int32), by_song[songs])
+        tracks[offered] = offered
+        return tracks
 
     def lists(self) -> tuple[Ragged, Bools]:
         """The sequences, then each listener's most counted tracks; and which are ordered."""
@@ -134,3 +177,15 @@ class Dataset:
             heard = self.heard
             plays[heard.tracks[listener]] = heard.plays[heard.tracks.span(listener)]
         return plays
+
+
+def faded(age_seconds: Floats) -> Floats:
+    """What a play of this age still says of someone's taste, from 1 down."""
+    fresh = 0.5 ** (np.nan_to_num(age_seconds) / HALF_LIFE_SECONDS)
+    return FADED_PLAY + (1 - FADED_PLAY) * fresh
+
+
+def clock_hands(times: Floats | float) -> Floats:
+    """The hour of day in UTC as a unit vector, so that no time zone is needed; zero if unknown."""
+    angles = (np.floor(np.asarray(times) / 3600) % 24 * (np.pi / 12)).astype(np.float32)
+    return np.nan_to_num(np.stack([np.cos(angles), np.sin(angles)], -1))

@@ -40,6 +40,9 @@ ListenerOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Whose history to use. By default the home's owner's."),
 ]
+NowOption = Annotated[
+    str | None, typer.Option(metavar="TIME", help="As if at this time, such as 2025-03-01T18:00.")
+]
 BatchOption = Annotated[
     Path | None,
     typer.Option(
@@ -56,7 +59,21 @@ OutputOption = Annotated[
         "--output",
         "-o",
         metavar="FILE",
-        help="Write a .m3u8, .xspf, .jspf, .csv or .json file.",
+        help="Write a .m3u8, .pls, .xspf, .jspf, .csv or .json file, or a .txt of Spotify links.",
+        rich_help_panel=OUTPUT,
+    ),
+]
+RelativeOption = Annotated[
+    bool,
+    typer.Option(
+        "--relative", help="Write paths relative to the playlist's folder.", rich_help_panel=OUTPUT
+    ),
+]
+PathPrefixOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="[FROM=]TO",
+        help="Write paths for another device: TO takes the place of the music folder, or of FROM.",
         rich_help_panel=OUTPUT,
     ),
 ]

@@ -23,8 +23,11 @@ def run(
     ] = None,
     listener: options.ListenerOption = None,
     method: options.MethodOption = None,
+    now: options.NowOption = None,
     home: options.HomeOption = None,
     output: options.OutputOption = None,
+    relative: options.RelativeOption = False,
+    path_prefix: options.PathPrefixOption = None,
     as_json: options.JsonOption = False,
     batch: options.BatchOption = None,
 ) -> None:

@@ -47,7 +47,20 @@ class Split:
         tested = sequences.listeners[sequences.tracks.owners[self.held]]
         kept = ~np.isin(counts.listeners, tested) & (self.holdout.by != "time")
         safe = PlayCounts(counts.listeners[kept], counts.tracks[kept], counts.plays[kept])
-        return replace(self.data.keeping(~self.held), play_counts=safe)
+        # Nor may a skip or a rating come from the held-out time.
+        starts = np.full(len(self.data.listeners) + 1, np.inf)
+        np.fmin.at(starts, tested, sequences.times[self.held])
+        if self.holdout.by == "time":
+            starts[:] = starts.min()
+        skips, ratings = (
+            marks.rows(
+                np.nan_to_num(marks.times, nan=np.finfo(float).max) < starts[marks.listeners]
+            )
+            for marks in (self.data.skips, self.data.ratings)
+        )
+        return replace(
+            self.data.keeping(~self.held), play_counts=safe, skips=skips, ratings=ratings
+        )
 
     @cached_property
     def groups(self) -> Ints:

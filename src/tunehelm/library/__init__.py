@@ -1,5 +1,6 @@
 """The public facade. It only delegates."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import TYPE_CHECKING, Any, Self
 from tunehelm.engine import Engine
 from tunehelm.library.access import Access
 from tunehelm.library.analysis import Analysis
+from tunehelm.library.everyday import Everyday
 from tunehelm.library.identity import Identity
 from tunehelm.library.listening import Listening
 from tunehelm.library.players import Players
 from tunehelm.library.sound import Sound
 from tunehelm.methods import method_class
 from tunehelm.mixing.queries import Queries
-from tunehelm.mixing.request import Mix, MixRequest, NextRequest, TrainRequest
+from tunehelm.mixing.request import Mix, Request, TrainRequest
 from tunehelm.progress import Progress, silent
 from tunehelm.services.home import Home
 
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from tunehelm.services.overview import Overview
 
 
-class Library(Identity, Analysis, Sound, Listening, Access, Players, Queries):
+class Library(Everyday, Identity, Analysis, Sound, Listening, Access, Players, Queries):
     """The tracks, playlists, listens and models in one home folder.
 
     It keeps its models in memory, and follows what other processes import or train.
@@ -46,7 +48,10 @@ class Library(Identity, Analysis, Sound, Listening, Access, Players, Queries):
         listener: str | None = None,
         columns: Mapping[str, str] | None = None,
     ) -> "ImportSummary":
-        """Import files or folders: all of them, or after an error none.
+        """Import files, folders and zips. A model that they outgrow is trained again.
+
+        A damaged file or row is counted in the summary. Only a path that cannot be read at all
+        raises, and then nothing is kept.
 
         listener: whose listens they are, where a file does not say.
         columns: the header of each role that is not recognised, such as `{"title": "Song"}`.
@@ -54,18 +59,43 @@ class Library(Identity, Analysis, Sound, Listening, Access, Players, Queries):
         from tunehelm.services.importing import import_paths
 
         files = [Path(path) for path in paths]
-        return self._home.change(
+        summary = self._home.change(
             lambda store: import_paths(
                 store, files, listener=listener, columns=columns, progress=self._progress
             )
         )
+        added: Counter[str] = Counter()
+        for file in summary.files:
+            added.update({kind: count.added for kind, count in file.counts.items()})
+        self._models.retrain_if_outgrown("default", added)
+        return summary
 
     def train(self, method: str = "default", *, seed: int = 0) -> Engine:
         """Fit a method on everything imported, and answer from it from now on."""
         return self._models.train(TrainRequest(method=method, seed=seed))
 
-    def answer(self, request: MixRequest | NextRequest) -> Mix:
-        return self._models.engine(request.method).answer(request)
+    def answer(self, request: Request) -> Mix:
+        engine = self._models.engine(request.method)
+        return engine.answer(request, self._models.lately(request.listener, engine))
+
+    def engine(self, method: str = "default") -> Engine:
+        """The fitted method that answers now. It knows no bans, and no radio since its fit."""
+        return self._models.engine(method)
+
+    def never_wait(self) -> None:
+        """Answer from the model that is there, and leave it to `refresh` to bring that up to date.
+
+        With no model at all, a query raises `NotReadyError`.
+        """
+        self._models.waits = False
+
+    def is_due(self, method: str = "default") -> bool:
+        """Whether `refresh` has work to do. This is cheap."""
+        return self._models.is_due(method)
+
+    def refresh(self, method: str = "default") -> None:
+        """Bring the model up to date: train it if it is missing, outgrown or old."""
+        self._models.refresh(method)
 
     def split(self, saved: str | PathLike[str] | None = None, **holdout: Any) -> "Split":
         """Hold out part of the library (by, share, cases, seed), or load a saved split."""

@@ -64,7 +64,8 @@ class Default(Method):
         return cls(data, taste, head if forced or (verdict and verdict.passed) else None, verdict)
 
     def start(self, context: Context) -> Moment:
-        return self.taste.after(context.history, context.listener)
+        ear = self.taste.ear_of(context.listener, context.lately, context.time)
+        return self.taste.after(context.history, ear)
 
     def advance(self, state: Moment, track: int, outcome: Outcome = "finish") -> Moment:
         return state.then(track)
@@ -77,6 +78,9 @@ class Default(Method):
             return 0.0
         members = self.taste.counts.neighbours.members
         return self.scenes.belonging(self.data, members, state.history, tracks)
+
+    def track_vectors(self) -> Floats | None:
+        return self.taste.likeness.vectors
 
     def steering_head(self) -> Head | None:
         return self.head

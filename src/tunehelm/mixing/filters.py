@@ -1,22 +1,25 @@
 """Which tracks a request lets into its mix at all. Filters never yield."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools
-from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.catalog.arrays import Bools, Floats, Ints
+from tunehelm.catalog.dataset import DAY_SECONDS, Dataset
+from tunehelm.catalog.lately import Ban
 from tunehelm.catalog.records import Standing
 from tunehelm.catalog.tracks import Catalog, Labels
 from tunehelm.errors import InputError
+from tunehelm.mixing.bans import banned
 from tunehelm.mixing.conditions import Condition
 from tunehelm.mixing.lookup import find_label, unknown_label
-from tunehelm.mixing.request import MixRequest
+from tunehelm.mixing.method import Context
+from tunehelm.mixing.request import RuledRequest
+from tunehelm.mixing.seeds import Seeds
+from tunehelm.mixing.unwanted import just_heard, last_heard, never_wanted, out_of_place
 from tunehelm.model.scales import popularity_of
-
-DAY_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -34,20 +37,46 @@ class Filters:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, data: Dataset, request: MixRequest, listener: int, now: float) -> "Filters":
+    def of(
+        cls,
+        data: Dataset,
+        request: RuledRequest,
+        context: Context,
+        seeds: Seeds,
+        ends: Sequence[int] = (),
+    ) -> "Filters":
+        """ends: the track that the mix is to end on, if there is one."""
         catalog = data.catalog
         filters = cls(catalog, notes=_left_out(catalog))
-        filters._by_label(catalog.artists, "artist", request.artists, request.exclude_artists)
-        filters._by_label(catalog.genres, "genre", request.genres, request.exclude_genres)
+        named = [seeds.played, np.array(ends, int), *(theme.tracks for theme in seeds.themes)]
+        named += filters._by_label(
+            catalog.artists, "artist", request.artists, request.exclude_artists
+        )
+        named += filters._by_label(catalog.genres, "genre", request.genres, request.exclude_genres)
         filters._by_range("year", "year", 1, request.min_year, request.max_year)
         filters._by_range("duration_ms", "seconds", 1000, request.min_seconds, request.max_seconds)
         for text in request.where:
-            filters.each.append(Filter(text.strip(), Condition.parse(text).passed_by(catalog)))
+            filters.each.append(Filter(text.strip(), Condition.parse(text).passed_by(data)))
+        if request.where or request.min_seconds or request.max_seconds:
+            named.append(np.flatnonzero(filters.passed()))
         if request.main_versions:
             filters.each.append(Filter("a song's most popular version", _main_versions(data)))
         if request.rested_days:
-            filters._by_rest(data, listener, now, request.rested_days)
+            filters._by_rest(last_heard(data, context), context.time, request.rested_days)
+        bans = [Ban("track", id_) for id_ in request.exclude_tracks]
+        filters.keep_out("not an excluded track", banned(catalog, bans))
+        for name, held in never_wanted(data, context):
+            filters.keep_out(name, held)
+        for name, held in out_of_place(data, request.include, named, filters.passed()):
+            filters.keep_out(name, held)
+        if not (request.seeds or ends) and request.rested_days is None and context.is_personal:
+            held = just_heard(data, context, filters.passed(), request.about_tracks)
+            filters.keep_out("not just heard", held)
         return filters
+
+    def keep_out(self, name: str, held: Bools) -> None:
+        if held.any():
+            self.each.append(Filter(name, ~held))
 
     def passed(self) -> Bools:
         *_, passed = self._in_turn()
@@ -79,20 +108,30 @@ class Filters:
             passed &= each.passed
             yield passed
 
-    def _by_label(self, labels: Labels, kind: str, wanted: list[str], banned: list[str]) -> None:
+    def _by_label(
+        self, labels: Labels, kind: str, wanted: list[str], excluded: list[str]
+    ) -> list[Ints]:
+        """Returns the tracks of each wanted label."""
+        named, unknown = _tracks_of(labels, wanted)
+        if unknown:
+            raise InputError(unknown_label(labels, kind, unknown[0]))
         if wanted:
-            held, unknown = _holding(labels, wanted)
-            if unknown:
-                raise InputError(unknown_label(labels, kind, unknown[0]))
-            self.each.append(Filter(f"{kind} {' or '.join(wanted)}", held))
-        if banned:
-            held, unknown = _holding(labels, banned)
+            self.each.append(Filter(f"{kind} {' or '.join(wanted)}", self._among(named)))
+        if excluded:
+            held, unknown = _tracks_of(labels, excluded)
             if len(unknown) == 1:
                 self.notes.append(f"Cannot exclude: {unknown_label(labels, kind, unknown[0])}")
             elif unknown:
                 names = ", ".join(map(repr, unknown))
                 self.notes.append(f"Cannot exclude {kind}s that the library lacks: {names}.")
-            self.each.append(Filter(f"not {kind} {' or '.join(banned)}", ~held))
+            self.each.append(Filter(f"not {kind} {' or '.join(excluded)}", ~self._among(held)))
+        return named
+
+    def _among(self, groups: list[Ints]) -> Bools:
+        held = np.zeros(len(self.catalog), bool)
+        for tracks in groups:
+            held[tracks] = True
+        return held
 
     def _by_range(
         self, column: str, unit: str, scale: int, least: float | None, most: float | None
@@ -105,14 +144,10 @@ class Filters:
                 passed = test(self.catalog.number(column) / scale, limit)
                 self.each.append(Filter(f"{unit}{sign}{limit:g}{lacking}", passed))
 
-    def _by_rest(self, data: Dataset, listener: int, now: float, days: float) -> None:
-        heard = data.heard
-        own = slice(0) if listener == NOBODY else heard.tracks.span(listener)
-        last_times = heard.last_times[own]
+    def _by_rest(self, last_times: Floats, now: float, days: float) -> None:
         if np.isnan(last_times).all():
             self.notes.append("This listener has no dated plays, so every track counts as rested.")
-        rested = np.ones(len(self.catalog), bool)
-        rested[heard.tracks.values[own][last_times > now - days * DAY_SECONDS]] = False
+        rested = ~(last_times > now - days * DAY_SECONDS)
         self.each.append(Filter(f"not heard in {counted(days, 'day')}", rested))
 
 
@@ -127,16 +162,11 @@ def _main_versions(data: Dataset) -> Bools:
     return popularity >= highest[songs]
 
 
-def _holding(labels: Labels, names: list[str]) -> tuple[Bools, list[str]]:
-    """The tracks that have any of these labels, and the names that are no label."""
-    held = np.zeros(len(labels.of_track), bool)
-    unknown = []
-    for name in dict.fromkeys(names):
-        if (label := find_label(labels, name)) is None:
-            unknown.append(name)
-        else:
-            held[labels.tracks[label]] = True
-    return held, unknown
+def _tracks_of(labels: Labels, names: list[str]) -> tuple[list[Ints], list[str]]:
+    """The tracks of each of these labels, and the names that are no label."""
+    found = {name: find_label(labels, name) for name in names}
+    unknown = [name for name, label in found.items() if label is None]
+    return [labels.tracks[label] for label in found.values() if label is not None], unknown
 
 
 def _left_out(catalog: Catalog) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.catalog.lately import Lately
 from tunehelm.model.head import Head
 from tunehelm.model.scales import Scales
 from tunehelm.progress import Progress, silent
@@ -23,6 +24,11 @@ class Context:
     history: Ints  # track rows, oldest first; may be empty
     listener: int = NOBODY
     time: float = float("nan")  # Unix seconds
+    lately: Lately = field(default_factory=Lately)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.listener != NOBODY or self.lately.is_stored
 
     def then(self, track: int) -> Self:
         return replace(self, history=np.append(self.history, track))
@@ -84,6 +90,10 @@ class Method(ABC):
     def belonging(self, state: Any, tracks: Ints) -> Floats | float:
         """What to add to each track's score throughout a mix that starts from this state."""
         return 0.0
+
+    def track_vectors(self) -> Floats | None:
+        """Unit rows that are close for tracks of one style, if the method has any."""
+        return None
 
     def steering_head(self) -> Head | None:
         """A network that adjusts steering in closed form, if the method has one."""

@@ -1,20 +1,26 @@
 """Answer a request with a fitted method."""
 
 import time
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Ints, best, log_softmax
-from tunehelm.catalog.dataset import NOBODY
+from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.catalog.lately import Lately
+from tunehelm.mixing.course import Course
+from tunehelm.mixing.filters import Filters
+from tunehelm.mixing.journey import destination
+from tunehelm.mixing.listeners import find_listener
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.own_steer import own_steer
-from tunehelm.mixing.picks import describe
-from tunehelm.mixing.presets import with_preset
-from tunehelm.mixing.request import MAX_LENGTH, Mix, MixRequest, NextRequest
+from tunehelm.mixing.picks import pick_of
+from tunehelm.mixing.presets import preset_named, with_preset
+from tunehelm.mixing.request import MAX_LENGTH, Mix, MixRequest, NextRequest, Request, Steer
 from tunehelm.mixing.rules import Rules
-from tunehelm.mixing.seeds import find_listener, resolve_seeds
+from tunehelm.mixing.seeds import Seeds, resolve_seeds
 from tunehelm.mixing.steering import sliders_of
 from tunehelm.mixing.walk import Walk
 
@@ -22,21 +28,45 @@ from tunehelm.mixing.walk import Walk
 EXPLAINED = 20
 
 
-def make_mix(method: Method, request: MixRequest) -> Mix:
+@dataclass(frozen=True)
+class Start:
+    """What a mix or a radio begins with."""
+
+    request: MixRequest  # with its preset filled in
+    context: Context
+    seeds: Seeds
+    filters: Filters
+    steer: Steer
+    notes: list[str]
+    rng: np.random.Generator
+
+
+def prepare(method: Method, request: MixRequest, lately: Lately | None = None) -> Start:
     data, request = method.data, with_preset(request)
     rng = np.random.default_rng(request.seed)
-    now = request.now.timestamp() if request.now else time.time()
-    listener = find_listener(data, request.listener)
-    seeds = resolve_seeds(data, request.seeds, listener, rng)
-    context, steer, notes = Context(seeds.history, listener, now), request.steer, seeds.notes
-    if (request.preset or "").lower() == "mine":
-        steer, note = own_steer(method, context, seeds, request, rng)
+    context, seeds = _situation(data, request, lately, time.time(), rng)
+    ends = [destination(data, request.toward)[0]] if request.toward else []
+    filters = Filters.of(data, request, context, seeds, ends)
+    steer, notes = request.steer, seeds.notes
+    if request.preset and preset_named(request.preset).estimated:
+        steer, note = own_steer(method, context, seeds, filters, request, rng)
         notes = [*notes, note]
-    rules = Rules(data, request, seeds.played, listener, now)
-    sliders, idle_notes = sliders_of(steer, method, context, rules.eligible)
-    walk = Walk(method, context, seeds, rules, sliders, rng)
-    picks = [describe(data.catalog, *step) for step in walk]
-    return Mix(tracks=picks, notes=notes + idle_notes + rules.notes() + method.notes())
+    return Start(request, context, seeds, filters, steer, notes, rng)
+
+
+def make_mix(method: Method, request: MixRequest, lately: Lately | None = None) -> Mix:
+    return mix_from(method, prepare(method, request, lately))
+
+
+def mix_from(method: Method, start: Start) -> Mix:
+    data, context = method.data, start.context
+    rules = Rules(data, start.request, start.seeds.played, start.filters)
+    course = Course.of(method, start.request, context, rules)
+    sliders, notes = sliders_of(start.steer, method, context, rules.eligible)
+    walk = Walk(method, context, start.seeds, rules, sliders, start.rng, guide=course)
+    picks = [pick_of(method, *step) for step in (course.follow(walk) if course else walk)]
+    notes += course.notes() if course else []
+    return Mix(tracks=picks, notes=start.notes + notes + rules.notes() + method.notes())
 
 
 def deliver(method: Method, context: Context, **fields: Any) -> Ints:
@@ -51,11 +81,11 @@ def deliver(method: Method, context: Context, **fields: Any) -> Ints:
     return np.array([ids.find(pick.id) for pick in make_mix(method, request).tracks], int)
 
 
-def rank_next(method: Method, request: NextRequest) -> Mix:
+def rank_next(method: Method, request: NextRequest, lately: Lately | None = None) -> Mix:
     data = method.data
-    listener = find_listener(data, request.listener)
-    seeds = resolve_seeds(data, request.seeds, listener, np.random.default_rng(0))
-    state = method.start(Context(seeds.history, listener))
+    # With no time given, the plain ranking is the same at every hour.
+    context, seeds = _situation(data, request, lately, np.nan, np.random.default_rng(0))
+    state = method.start(context)
     known = data.catalog.known
     taste = log_softmax(method.scores(state, known))
     top = best(taste, request.top)
@@ -63,5 +93,16 @@ def rank_next(method: Method, request: NextRequest) -> Mix:
     for rank, place in enumerate(top[np.argsort(-taste[top], kind="stable")]):
         track = int(known[place])
         reason = method.reason(state, track) if rank < EXPLAINED else None
-        picks.append(describe(data.catalog, track, taste[place], reason or ""))
+        picks.append(pick_of(method, track, taste[place], reason or ""))
     return Mix(tracks=picks, notes=seeds.notes + method.notes())
+
+
+def _situation(
+    data: Dataset, request: Request, lately: Lately | None, clock: float, rng: np.random.Generator
+) -> tuple[Context, Seeds]:
+    lately = lately or Lately()
+    listener = find_listener(data, request.listener, may_be_new=lately.is_stored)
+    now = request.now.timestamp() if request.now else clock
+    asker = Context(np.zeros(0, np.int64), listener, now, lately)
+    seeds = resolve_seeds(data, request.seeds, asker, rng)
+    return Context(seeds.history, listener, now, lately), seeds

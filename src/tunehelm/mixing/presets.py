@@ -11,6 +11,7 @@ class Preset:
     summary: str
     sliders: dict[str, float]
     rules: dict[str, float | bool] = field(default_factory=dict)
+    estimated: bool = False  # its sliders come from the listener's own listening
 
 
 def _sakurai(*sliders: str) -> Preset:
@@ -28,7 +29,7 @@ PRESETS = {
     "rediscover": Preset(
         "favourites that you have not heard in 90 days", {"familiar": 1}, {"rested_days": 90}
     ),
-    "mine": Preset("the sliders that match your own listening", {}),
+    "mine": Preset("the sliders that match your own listening", {}, estimated=True),
     "pm-a": _sakurai("smooth"),
     "pm-p": _sakurai("popular"),
     "pm-n": _sakurai("recent"),
@@ -39,15 +40,17 @@ PRESETS = {
 }
 
 
+def preset_named(name: str) -> Preset:
+    if preset := PRESETS.get(name.lower().replace("favorites", "favourites")):
+        return preset
+    raise InputError(f"No preset is named {name!r}. Use one of: {', '.join(PRESETS)}.")
+
+
 def with_preset(request: MixRequest) -> MixRequest:
     """Fill in from the preset whatever the request does not set itself."""
     if request.preset is None:
         return request
-    preset = PRESETS.get(request.preset.lower().replace("favorites", "favourites"))
-    if preset is None:
-        raise InputError(
-            f"No preset is named {request.preset!r}. Use one of: {', '.join(PRESETS)}."
-        )
+    preset = preset_named(request.preset)
     steer = Steer(**preset.sliders | request.steer.model_dump(exclude_unset=True))
     given = request.model_dump(include=set(preset.rules), exclude_unset=True, exclude_none=True)
     return request.model_copy(update={"steer": steer, **preset.rules, **given})

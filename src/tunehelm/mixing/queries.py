@@ -4,18 +4,20 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
-from typing import Any
+from typing import Any, TypeVar
 
 from tunehelm.errors import EmptyLibraryError, InputError
-from tunehelm.mixing.request import Mix, MixRequest, NextRequest
+from tunehelm.mixing.request import Mix, MixRequest, NextRequest, Request, SimilarRequest
+from tunehelm.mixing.schema import UserInput
 
 Seed = str | int | PathLike[str]
 Fields = Mapping[str, Any]
+Asked = TypeVar("Asked", bound=UserInput)
 
 
 class Queries(ABC):
     @abstractmethod
-    def answer(self, request: MixRequest | NextRequest) -> Mix:
+    def answer(self, request: Request) -> Mix:
         """The mix, or the plain ranking, that `request` asks for."""
 
     def mix(self, seeds: Seed | Iterable[Seed] = (), **fields: Any) -> Mix:
@@ -23,19 +25,23 @@ class Queries(ABC):
 
         The keywords are the fields of `MixRequest`, such as `length=20, steer=Steer(smooth=0.5)`.
         """
-        return self.answer(_request(MixRequest, {"seeds": seeds, **fields}))
+        return self.answer(request_of(MixRequest, {"seeds": seeds, **fields}))
 
     def next(self, seeds: Seed | Iterable[Seed] = (), **fields: Any) -> Mix:
         """The likeliest next tracks, best first, with no rules and no steering.
 
         The keywords are the fields of `NextRequest`, such as `top=50`.
         """
-        return self.answer(_request(NextRequest, {"seeds": seeds, **fields}))
+        return self.answer(request_of(NextRequest, {"seeds": seeds, **fields}))
+
+    def similar(self, seeds: Seed | Iterable[Seed], **fields: Any) -> Mix:
+        """The tracks that sound most like `seeds`, nearest first, within the rules."""
+        return self.answer(request_of(SimilarRequest, {"seeds": seeds, **fields}))
 
     def batch(
         self,
         requests: Iterable[Fields | str | bytes],
-        defaults: MixRequest | NextRequest | None = None,
+        defaults: Request | None = None,
     ) -> Iterator[Mix | InputError]:
         """Answer each request in turn. A bad one yields its error, and the rest go on.
 
@@ -46,14 +52,14 @@ class Queries(ABC):
         given = defaults.model_dump(exclude_unset=True)
         for request in requests:
             try:
-                yield self.answer(_request(type(defaults), _over(given, _fields(request))))
+                yield self.answer(request_of(type(defaults), _over(given, _fields(request))))
             except EmptyLibraryError:
                 raise
             except InputError as error:
                 yield error
 
 
-def _request(kind: type[MixRequest | NextRequest], fields: Fields) -> MixRequest | NextRequest:
+def request_of(kind: type[Asked], fields: Fields) -> Asked:
     # A null, as a data frame or a program with optional values writes it, means "not given".
     return kind(**{str(name): value for name, value in fields.items() if value is not None})
 

@@ -21,7 +21,7 @@ def taste_reason(moment: Moment, track: int) -> str | None:
             return f"often follows {taste.data.catalog.called(last)}"
     if track in moment.ballots.latest_first:
         # A seed, or a track that stood in for the listener's taste. Its own votes are no reason.
-        played = moment.listener != NOBODY and taste.data.times_played(moment.listener, track)
+        played = _own_plays(moment, track)
         return times_played(played) if played else "already in the history"
     support = {
         name: taste.shares[name] * votes.weights[votes.tracks == track].sum()
@@ -61,7 +61,20 @@ def _by_artist(moment: Moment, track: int) -> str:
 
 
 def _by_listener(moment: Moment, track: int) -> str:
-    return times_played(moment.taste.data.times_played(moment.listener, track))
+    plays = _own_plays(moment, track)
+    return times_played(plays) if plays else "you liked it"
+
+
+def _by_own_artists(moment: Moment, track: int) -> str:
+    person, artists = moment.ear.person, moment.taste.data.catalog.artists
+    assert person is not None
+    credited = artists.of_track[track]
+    return f"you listen to {artists.names[credited[person.artist_lasting[credited + 1].argmax()]]}"
+
+
+def _own_plays(moment: Moment, track: int) -> float:
+    person = moment.ear.person
+    return float(person.plays[person.rows_of(np.array([track]))[0]]) if person else 0
 
 
 def times_played(plays: float) -> str:
@@ -101,4 +114,5 @@ _BY_SOURCE = {
     "rules": _by_rules,
     "artist": _by_artist,
     "listener": _by_listener,
+    "own artists": _by_own_artists,
 }

@@ -11,10 +11,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from tunehelm.catalog.kinds import KINDS, Kind
 from tunehelm.mixing.schema import Schema, UserInput
 
 MAX_LENGTH = 10_000
 DEFAULT_LENGTH = 20
+MAX_DAILY_MIXES, MAX_DAILY_LENGTH = 12, 500
 
 
 def _as_list(given: Any) -> Any:
@@ -31,6 +33,8 @@ Slider = Annotated[float, Field(ge=-1, le=1)]
 Year = Annotated[int, Field(ge=0, le=9999)]
 # Near the ends of the calendar, a local time has no timestamp.
 Moment = Annotated[datetime, Field(gt=datetime(1900, 1, 1), lt=datetime(3000, 1, 1))]
+RandomSeed = Annotated[int, Field(ge=0)]
+Words = Annotated[str, Field(max_length=1000)]
 TextList = Annotated[list[str], Field(max_length=MAX_LENGTH), BeforeValidator(_as_list)]
 
 
@@ -56,6 +60,7 @@ class Request(UserInput):
     seeds: TextList = []
     listener: str | None = None
     method: str = "default"
+    now: Moment | None = None
 
 
 class NextRequest(Request):
@@ -64,15 +69,11 @@ class NextRequest(Request):
     top: Annotated[int, Field(ge=1)] = 10
 
 
-class MixRequest(Request):
+class RuledRequest(Request):
+    """A length, and the rules."""
+
     length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] | None = None
     minutes: Annotated[float, Field(gt=0, le=MAX_LENGTH)] | None = None
-    preset: str | None = None
-    steer: Steer = Steer()  # sliders that are given here override the preset's
-    seed: Annotated[int, Field(ge=0)] | None = None  # the same number gives the same mix
-    now: Moment | None = None
-    toward: str | None = None  # a track to arrive at
-    curve: str | None = None  # of energy or tempo, over the mix
 
     # How many other tracks must lie between two of one artist, or of one album.
     artist_gap: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 3
@@ -87,14 +88,43 @@ class MixRequest(Request):
     min_seconds: Annotated[float, Field(ge=0)] | None = None
     max_seconds: Annotated[float, Field(ge=0)] | None = None
     where: TextList = []  # conditions such as "tempo>=120"; all must hold
+    # Kinds of track that stay out unless they are seeded or asked for.
+    include: Annotated[list[Kind], Field(max_length=len(KINDS)), BeforeValidator(_as_list)] = []
     main_versions: bool = False  # only the most popular version of each song
     rested_days: Annotated[float, Field(ge=0)] | None = None  # leave out what was heard since
+
+    @property
+    def about_tracks(self) -> int:
+        """Roughly how many tracks are wanted."""
+        return self.length or (int(self.minutes / 3) + 1 if self.minutes else DEFAULT_LENGTH)
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:
         if self.length is not None and self.minutes is not None:
             raise ValueError("Give a length in tracks or in minutes, not both.")
         return self
+
+
+class MixRequest(RuledRequest):
+    preset: str | None = None
+    steer: Steer = Steer()  # sliders that are given here override the preset's
+    seed: RandomSeed | None = None  # the same number gives the same mix
+    toward: Words | None = None  # a track to arrive at
+    curve: Words | None = None  # of energy or tempo, over the mix
+
+
+class SimilarRequest(RuledRequest):
+    """The tracks that sound most like the seeds, nearest first, within the rules."""
+
+
+class DailyRequest(UserInput):
+    """The day's mixes, one for each side of a listener's taste."""
+
+    listener: str | None = None
+    method: str = "default"
+    now: Moment | None = None  # its date picks the mixes
+    count: Annotated[int, Field(ge=1, le=MAX_DAILY_MIXES)] | None = None  # by default, as fits
+    length: Annotated[int, Field(ge=1, le=MAX_DAILY_LENGTH)] = DEFAULT_LENGTH
 
 
 class Pick(Schema):
@@ -118,4 +148,13 @@ class Pick(Schema):
 
 class Mix(Schema):
     tracks: list[Pick]
+    notes: list[str] = []
+
+
+class NamedMix(Mix):
+    name: str
+
+
+class Daily(Schema):
+    mixes: list[NamedMix]
     notes: list[str] = []

@@ -6,9 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints
-from tunehelm.catalog.dataset import NOBODY, Dataset
+from tunehelm.catalog.arrays import Floats, Ints, best
+from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.counts import Counts
+from tunehelm.model.person import Person
 
 # A radio station's rotation comes round within this many tracks.
 LONGEST_HISTORY = 400
@@ -17,6 +18,7 @@ RECENT_WEIGHTS = (0.98 ** np.arange(RECENT)).astype(np.float32)
 RULE_WEIGHTS = (0.6 ** np.arange(5)).astype(np.float32)
 NEAREST_LISTS = 50
 REFRESH_SHARE = 0.25
+OWN_TRACKS, OWN_ARTISTS = 8000, 150
 
 
 class Votes(NamedTuple):
@@ -38,7 +40,7 @@ class Ballots:
     age: int = 0  # tracks heard since the lists and the artists voted
 
     @classmethod
-    def cast(cls, data: Dataset, counts: Counts, history: Ints, listener: int) -> Self:
+    def cast(cls, data: Dataset, counts: Counts, history: Ints, own: dict[str, Votes]) -> Self:
         latest_first = history[: -LONGEST_HISTORY - 1 : -1]
         recent, stored = latest_first[:RECENT], counts.neighbours
         weights = RECENT_WEIGHTS[: len(recent)]
@@ -48,7 +50,7 @@ class Ballots:
         votes = {
             "lists": Votes.of(*stored.votes(nearest, closeness**2 * stored.scales[nearest])),
             "artist": Votes.of(*_by_same_artists(data, counts, recent, weights)),
-            "listener": Votes.of(*_by_own_plays(data, listener)),
+            **own,
         }
         return cls(
             latest_first, similarity, nearest, closeness, votes | _by_order(counts, latest_first)
@@ -87,7 +89,14 @@ def _by_same_artists(
     return counts.by_artist.weighted(np.fromiter(totals, int), np.fromiter(totals.values(), float))
 
 
-def _by_own_plays(data: Dataset, listener: int) -> tuple[Ints, Floats]:
-    heard = data.heard
-    span = slice(0) if listener == NOBODY else heard.tracks.span(listener)
-    return heard.tracks.values[span], heard.plays[span] + 1e-6
+def own_votes(counts: Counts, person: Person | None) -> dict[str, Votes]:
+    """A listener's votes, whatever the history: for what they play, and for more by its artists."""
+    if person is None:
+        return dict.fromkeys(("listener", "own artists"), Votes(np.zeros(0, "i4"), np.zeros(0)))
+    lasting, by_artist = person.lasting[:-1], person.artist_lasting[1:]
+    rows, artists = best(lasting, OWN_TRACKS), best(by_artist, OWN_ARTISTS)
+    rows, artists = rows[lasting[rows] > 0], artists[by_artist[artists] > 0]
+    return {
+        "listener": Votes.of(person.tracks[rows], lasting[rows]),
+        "own artists": Votes.of(*counts.by_artist.weighted(artists, by_artist[artists])),
+    }

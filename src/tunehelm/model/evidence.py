@@ -3,11 +3,12 @@
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, best
-from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.dataset import DAY_SECONDS, Dataset
 from tunehelm.model.ballots import RECENT, Ballots
 from tunehelm.model.counts import Counts
 from tunehelm.model.facts import POPULARITY, SOUND, YEAR
 from tunehelm.model.likeness import Likeness
+from tunehelm.model.person import Person
 from tunehelm.model.tally import Tally
 
 # A value for each candidate, or one that they all share.
@@ -37,6 +38,23 @@ def gather(
         | _popularity(data, counts, history, tracks)
         | _likeness(likeness, history[:RECENT], tracks)
     )
+
+
+def personal(data: Dataset, person: Person | None, tracks: Ints) -> Evidence:
+    """The listener's own past. Time runs back from their latest play."""
+    names = "own plays", "own recent plays", "days since heard", "heard today", "own artist"
+    if person is None:
+        return dict.fromkeys(names, 0.0)
+    rows = person.rows_of(tracks)
+    days = (person.latest - person.last_times[rows]) / DAY_SECONDS
+    values = (
+        np.log1p(person.plays[rows]),
+        np.log1p(5 * person.lasting[rows]),
+        np.nan_to_num(np.log1p(days)),
+        np.nan_to_num(np.exp(-days)),
+        np.log1p(person.artist_lasting[data.catalog.artists.first[tracks] + 1]),
+    )
+    return dict(zip(names, values, strict=True))
 
 
 def _votes(ballots: Ballots, tally: Tally) -> Evidence:

@@ -6,15 +6,18 @@ can raise.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax, project, softmax
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.model.ballots import RECENT, RECENT_WEIGHTS, Ballots
+from tunehelm.catalog.lately import Lately
+from tunehelm.model.ballots import RECENT, RECENT_WEIGHTS, Ballots, Votes, own_votes
 from tunehelm.model.counts import Counts
-from tunehelm.model.evidence import gather
+from tunehelm.model.evidence import gather, personal
 from tunehelm.model.likeness import Likeness
+from tunehelm.model.person import Person
 from tunehelm.model.policy import Memory, Policy
 from tunehelm.model.ranker import correction
 from tunehelm.model.rewards import unit_length
@@ -33,7 +36,16 @@ PRIOR_SHARES = {
     "artist": 0.08,
     "repeat": 0.01,
     "listener": 0.06,
+    "own artists": 0.04,
 }
+
+
+class Ear(NamedTuple):
+    """Who is listening. It stays the same throughout a mix."""
+
+    listener: int
+    person: Person | None
+    votes: dict[str, Votes]
 
 
 @dataclass(frozen=True)
@@ -45,12 +57,16 @@ class Taste:
     policy: Policy | None = None
     ranker: dict[str, Floats] | None = None
 
-    def after(self, history: Ints, listener: int, memory: Memory | None = None) -> "Moment":
+    def ear_of(self, listener: int, lately: Lately, now: float) -> Ear:
+        person = Person.of(self.data, listener, lately, now)
+        return Ear(listener, person, own_votes(self.counts, person))
+
+    def after(self, history: Ints, ear: Ear, memory: Memory | None = None) -> "Moment":
         """memory: the policy's after this history, if it is already known."""
         if self.policy and not memory:
             memory = self.policy.after(history)
-        ballots = Ballots.cast(self.data, self.counts, history, listener)
-        return Moment(self, history, listener, memory, ballots)
+        ballots = Ballots.cast(self.data, self.counts, history, ear.votes)
+        return Moment(self, history, ear, memory, ballots)
 
 
 @dataclass(frozen=True)
@@ -59,7 +75,7 @@ class Moment:
 
     taste: Taste
     history: Ints
-    listener: int
+    ear: Ear
     memory: Memory | None
     ballots: Ballots
 
@@ -67,8 +83,8 @@ class Moment:
         taste, history = self.taste, np.append(self.history, track)
         memory = taste.policy.after(history[-1:], self.memory) if taste.policy else None
         if ballots := self.ballots.then(taste.counts, track):
-            return Moment(taste, history, self.listener, memory, ballots)
-        return taste.after(history, self.listener, memory)
+            return Moment(taste, history, self.ear, memory, ballots)
+        return taste.after(history, self.ear, memory)
 
     def log_probabilities(self, tracks: Ints) -> Floats:
         """Over `tracks`, which are distinct."""
@@ -80,6 +96,8 @@ class Moment:
             evidence = self.evidence(tracks[top], first[top], spread["policy"][top])
             ranked = scores[top] + correction(np, self.taste.ranker, evidence)
             scores[top] = log_softmax(ranked) + np.log(first[top].sum())
+        if person := self.ear.person:
+            scores += person.leanings.take(tracks)
         return scores
 
     def spread(self, tracks: Ints) -> dict[str, Floats]:
@@ -110,6 +128,7 @@ class Moment:
         """The ranker's inputs, as (tracks, inputs). The first is the first stage's score."""
         taste = self.taste
         named = gather(taste.data, taste.counts, taste.likeness, self.ballots, tracks)
+        named |= personal(taste.data, self.ear.person, tracks)
         columns = [np.log(first_stage), np.log(policy + LEAST_PROBABILITY), *named.values()]
         evidence = np.empty((len(columns), len(tracks)), np.float32)
         for row, column in enumerate(columns):

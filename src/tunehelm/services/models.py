@@ -2,15 +2,21 @@
 
 import logging
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.lately import Ban, Lately
+from tunehelm.catalog.records import Standing
 from tunehelm.engine import Engine
-from tunehelm.errors import EmptyLibraryError, MissingDataError
+from tunehelm.errors import EmptyLibraryError, MissingDataError, NotReadyError
 from tunehelm.methods import method_class
 from tunehelm.mixing.request import TrainRequest
 from tunehelm.progress import Progress, silent
 from tunehelm.services.home import Home
+from tunehelm.services.models_age import is_outgrown, sizes_of
 from tunehelm.services.models_shelf import Model, Origin, Shelf
+from tunehelm.services.personal import bans_of, lately_of
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +25,7 @@ class Models:
     def __init__(self, home: Home, progress: Progress = silent) -> None:
         self._home = home
         self._progress = progress
+        self.waits = True  # whether a query may stop to train, or to lay over
         self._warm: dict[str, Model] = {}
         # By method and revision, so that a batch does not repeat a failed fit on every line.
         self._refusals: dict[tuple[str, str], MissingDataError] = {}
@@ -32,14 +39,60 @@ class Models:
 
     def engine(self, method: str) -> Engine:
         """The method's engine for the store as it is now, fitted first if there is none."""
-        shelf, model = self._shelf(method), self._warm.get(method)
         revision = self._home.store().revision()
-        if model is None or model.name != shelf.current_name():
-            model = shelf.load()
-        if model is None or model.origin.revision != revision:
+        model = self._current(method)
+        if self.waits and (model is None or model.origin.revision != revision):
+            shelf = self._shelf(method)
             model = self._caught_up(shelf) or self._first_fit(shelf, method, revision)
-        self._warm[method] = model
+            self._warm[method] = model
+        if model is None:
+            self._require_tracks()
+            raise NotReadyError(method)
         return model.engine
+
+    def data(self) -> Dataset:
+        """The library as a model holds it, which is quickest, or else from the store."""
+        if self._current("default"):
+            return self.engine("default").method.data
+        return self._home.store().dataset()[0]
+
+    def lately(self, listener: str | None, engine: Engine) -> Lately:
+        return lately_of(self._home.store(), engine.method.data, listener)
+
+    def bans(self, listener: str | None, engine: Engine) -> tuple[Ban, ...]:
+        return tuple(bans_of(self._home.store(), engine.method.data, listener))
+
+    def is_due(self, method: str) -> bool:
+        """Whether `refresh` has work to do."""
+        if not self._home.has_store:
+            return False
+        store, model = self._home.store(), self._current(method)
+        if model is None:
+            return self._has_tracks()
+        return model.origin.revision != store.revision() or is_outgrown(model, store, {})
+
+    def refresh(self, method: str) -> None:
+        """Fit the method, lay it over the store's changes, or train it again: whichever is due."""
+        shelf = self._shelf(method)
+        if self._caught_up(shelf):
+            self.retrain_if_outgrown(method, {})
+        else:
+            self._first_fit(shelf, method, self._home.store().revision())
+
+    def retrain_if_outgrown(self, method: str, added: Mapping[str, int]) -> None:
+        model = self._current(method)
+        if self.waits and model and is_outgrown(model, self._home.store(), added):
+            self.train(TrainRequest(method=method, seed=model.engine.seed))
+
+    def _current(self, method: str) -> Model | None:
+        shelf, model = self._shelf(method), self._warm.get(method)
+        name = shelf.current_name()
+        if model is None or model.name != name:
+            # While one is swapped in, the old one serves. A forgotten one must not.
+            model = shelf.load() or (model if name and not self.waits else None)
+        if model:
+            self._warm[method] = model
+        return model
 
     def _shelf(self, method: str) -> Shelf:
         method_class(method)  # only a known name may become a path
@@ -56,7 +109,9 @@ class Models:
             self._progress("Adding what is new to the model", 0)
             data, revision = self._home.store().dataset()
             engine = model.engine.laid_over(data)
-            return shelf.publish(engine, replace(model.origin, revision=revision))
+            return shelf.publish(
+                engine, replace(model.origin, revision=revision, sizes=sizes_of(data))
+            )
 
     def _first_fit(self, shelf: Shelf, method: str, revision: str) -> Model:
         if refusal := self._refusals.get((method, revision)):
@@ -78,14 +133,18 @@ class Models:
         self._progress("Reading the library", 0)
         data, revision = self._home.store().dataset()
         engine = Engine.fit(data, request.method, seed=request.seed, progress=self._progress)
+        sizes = sizes_of(data)
         with shelf.changing():
-            return shelf.publish(engine, Origin(revision, revision, time.time()))
+            return shelf.publish(engine, Origin(revision, revision, time.time(), sizes, sizes))
+
+    def _has_tracks(self) -> bool:
+        named = f"SELECT 1 FROM mentions WHERE standing >= {Standing.HEARD:d} LIMIT 1"
+        return bool(self._home.store().fetch(named))
 
     def _require_tracks(self) -> None:
-        from tunehelm.services.status import library_status  # loads SQLAlchemy
-
-        if not library_status(self._home.store()).tracks:
+        if not self._has_tracks():
             raise EmptyLibraryError(
                 f"The library in {self._home.path} has no named tracks. "
-                "Import a table with track_id, title and artist: tunehelm import tracks.csv"
+                "Import a music folder, or a table with track_id, title and artist: "
+                "tunehelm import PATH"
             )

@@ -32,6 +32,8 @@ class Origin:
     revision: str  # of the store, as the model now knows it
     trained_revision: str  # of the store, when the weights were fitted
     trained_at: float  # Unix seconds
+    sizes: dict[str, int]  # of the library, as the model now knows it
+    trained_sizes: dict[str, int]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, best
-from tunehelm.catalog.dataset import Sequences
+from tunehelm.catalog.dataset import NOBODY, Sequences
+from tunehelm.catalog.lately import Lately
 from tunehelm.model.tally import Tally
 from tunehelm.model.taste import PRIOR_SHARES, Moment, Taste
 from tunehelm.progress import Progress
@@ -36,7 +37,7 @@ class Contests:
 def walk(taste: Taste, sequences: Sequences, entries: Ints) -> Iterator[Case]:
     """The case of each entry. They come in rising order, so each sequence is read once."""
     tracks, owners = sequences.tracks.values, sequences.tracks.owners
-    reached, memory = -1, None
+    reached, memory, ear = -1, None, taste.ear_of(NOBODY, Lately(), np.nan)
     for entry in entries:
         start, listener = (
             sequences.tracks.offsets[owners[entry]],
@@ -46,7 +47,9 @@ def walk(taste: Taste, sequences: Sequences, entries: Ints) -> Iterator[Case]:
             reached, memory = start, None
         memory = taste.policy.after(tracks[reached:entry], memory) if taste.policy else None
         reached = entry
-        yield Case(taste.after(tracks[start:entry], int(listener), memory), int(tracks[entry]))
+        if listener != ear.listener:
+            ear = taste.ear_of(int(listener), Lately(), np.nan)
+        yield Case(taste.after(tracks[start:entry], ear, memory), int(tracks[entry]))
 
 
 def fit_shares(cases: Iterator[Case], everything: Ints) -> dict[str, float]:

@@ -1,0 +1,23 @@
+"""What a listener has said and done that the model does not hold. It is read for each query."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from tunehelm.catalog.dataset import OWNER, Marks
+
+BanKind = Literal["track", "artist", "genre", "folder"]
+
+
+class Ban(NamedTuple):
+    kind: BanKind
+    name: str  # a track's id, an artist, a genre, or a folder's absolute path
+
+
+@dataclass(frozen=True)
+class Lately:
+    listener: str = OWNER  # as the store spells it
+    is_stored: bool = False  # the store knows this listener, even if the model does not
+    plays: Marks = field(default_factory=Marks)
+    skips: Marks = field(default_factory=Marks)
+    ratings: Marks = field(default_factory=Marks)
+    bans: tuple[Ban, ...] = ()

@@ -1,0 +1,121 @@
+"""A day's mixes: one for each side of a listener's taste. The date is their only random seed."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Bools, Floats, Ints, draw
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.lately import Lately
+from tunehelm.catalog.tracks import Catalog, Labels
+from tunehelm.mixing.method import Context, Method
+from tunehelm.mixing.mixer import Start, mix_from, prepare
+from tunehelm.mixing.openers import HANDFUL
+from tunehelm.mixing.request import Daily, DailyRequest, MixRequest, NamedMix
+from tunehelm.mixing.seeds import Seeds
+from tunehelm.model.person import Person
+from tunehelm.model.sides import UNPLACED, sides_of
+
+# Songs take turns over this many days, where a side has enough of them.
+ROTATION_DAYS = 7
+# A day's turn holds at least this many songs for each one in the mix.
+CHOICE = 1.2
+# A genre names a side if it has this share of it.
+NAMING_SHARE = 0.4
+# Knuth's multiplicative hash deals neighbouring rows, such as an album's, to different days.
+_DEALER = 2654435761
+
+
+def make_daily(method: Method, request: DailyRequest, lately: Lately | None = None) -> Daily:
+    now = request.now or datetime.now()
+    start = _start_of_day(method, request, now, lately or Lately())
+    data, passed = method.data, start.filters.passed()
+    fondness, notes = _fondness(data, start.context)
+    fondness = fondness * _may_shape(data, passed)
+    sides = sides_of(data, fondness, method.track_vectors(), request.count)
+    mixes: list[NamedMix] = []
+    used = np.zeros(len(sides), bool)  # by song
+    songs = data.catalog.songs
+    for side in range(sides.max(initial=UNPLACED) + 1):
+        own = np.flatnonzero((sides == side) & (fondness > 0))
+        usable = passed & np.isin(sides, (side, UNPLACED)) & ~used[songs]
+        days = int(
+            np.clip(_stock(usable, sides, side) / (CHOICE * request.length), 1, ROTATION_DAYS)
+        )
+        filters = replace(start.filters, each=list(start.filters.each), notes=[])
+        filters.keep_out("on this side of your taste", ~usable)
+        filters.keep_out(
+            "today's turn", (songs * np.int64(_DEALER) >> 16) % days != now.toordinal() % days
+        )
+        history = draw(own, fondness[own], HANDFUL, start.rng).astype(np.int64)
+        context, seeds = replace(start.context, history=history), Seeds(history, history[:0])
+        mix = mix_from(
+            method, replace(start, context=context, seeds=seeds, filters=filters, notes=[])
+        )
+        used[songs[np.array([data.catalog.ids.find(it.id) for it in mix.tracks], int)]] = True
+        if mix.tracks:
+            name = _name(data.catalog, own, fondness, [it.name for it in mixes])
+            mixes.append(NamedMix(name=name, tracks=mix.tracks, notes=mix.notes))
+    if not mixes:
+        notes.append(f"There is nothing to mix: {start.filters.account()}.")
+    return Daily(mixes=mixes, notes=start.filters.notes + notes)
+
+
+def _start_of_day(method: Method, request: DailyRequest, now: datetime, lately: Lately) -> Start:
+    """What is played today does not change today's mixes. A ban or a dislike does."""
+    midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    plays, skips = (it.rows(it.times < midnight.timestamp()) for it in (lately.plays, lately.skips))
+    each = MixRequest(
+        listener=request.listener,
+        length=request.length,
+        now=midnight.replace(hour=12),
+        seed=now.toordinal(),
+    )
+    start = prepare(method, each, replace(lately, plays=plays, skips=skips))
+    # They are for the whole day, so no hour has a say.
+    return replace(start, context=replace(start.context, time=np.nan))
+
+
+def _fondness(data: Dataset, context: Context) -> tuple[Floats, list[str]]:
+    person = Person.of(data, context.listener, context.lately, context.time)
+    if person is None or not person.lasting.any():
+        note = "This listener has no history yet, so these are the sides of the library."
+        return data.occurrences + 0.1, [note]
+    fondness = np.zeros(len(data.catalog))
+    fondness[person.tracks] = person.lasting[:-1]
+    return fondness * np.exp(person.leanings), []
+
+
+def _may_shape(data: Dataset, passed: Bools) -> Bools:
+    """The tracks whose plays count: those that a mix could hold, and others by their artists."""
+    artists = data.catalog.artists.first + 1
+    has_any = np.bincount(artists, passed) > 0
+    return passed | (has_any[artists] & (artists > 0))
+
+
+def _stock(usable: Bools, sides: Ints, side: int) -> float:
+    """About how many tracks suit this side: its own, and a share of the unplaced ones."""
+    return (usable & (sides == side)).sum() + (usable & (sides != side)).sum() / (sides.max() + 1)
+
+
+def _name(catalog: Catalog, tracks: Ints, fondness: Floats, taken: list[str]) -> str:
+    """Such as "Jazz: Miles Davis, Bill Evans and more"."""
+    artists = [name for name, _ in _shares(catalog.artists, tracks, fondness).most_common(2)]
+    genres = _shares(catalog.genres, tracks, fondness).most_common(3)
+    fresh = [
+        name[:1].upper() + name[1:]
+        for name, share in genres
+        if share >= NAMING_SHARE
+        and not any(it.lower().startswith(f"{name.lower()}:") for it in taken)
+    ]
+    by = f"{', '.join(artists)} and more" if artists else ""
+    like = f"Like {catalog.called(int(tracks[fondness[tracks].argmax()]))}"
+    return ": ".join([*fresh[:1], by or like])
+
+
+def _shares(labels: Labels, tracks: Ints, fondness: Floats) -> Counter[str]:
+    credits, weights = labels.of_track.take(tracks), fondness[tracks] / fondness[tracks].sum()
+    totals = np.bincount(credits.values, weights[credits.owners])
+    return Counter({labels.names[label]: totals[label] for label in np.argsort(-totals)[:3]})

@@ -1,0 +1,48 @@
+"""From the name in a request to a listener."""
+
+import numpy as np
+
+from tunehelm.catalog.dataset import NOBODY, OWNER, Dataset
+from tunehelm.errors import InputError
+from tunehelm.mixing import remote
+from tunehelm.mixing.lookup import closest, did_you_mean
+
+_SHOWN = 10
+
+
+def find_listener(data: Dataset, name: str | None, *, may_be_new: bool = False) -> int:
+    """The listener's row, or NOBODY for an owner or a new listener of whom nothing is known."""
+    name, listeners = (name or "").strip() or OWNER, data.listeners
+    if name.casefold() == OWNER:
+        with_history = np.flatnonzero(data.heard.tracks.lengths)
+        if len(with_history) == 1 and remote.may_be_owner(listeners[with_history[0]]):
+            return int(with_history[0])
+        name, may_be_new = OWNER, True
+    row = listeners.find(name)
+    if row is None and (name == OWNER or not may_be_new):
+        key = name.casefold()
+        row = next((row for row, known in enumerate(listeners) if known.casefold() == key), None)
+    if row is None and not may_be_new:
+        raise InputError(f"No listener is named {name!r}. {_known_listeners(data, name)}".strip())
+    return NOBODY if row is None else row
+
+
+def unused_listeners(data: Dataset) -> list[str]:
+    """A note for a request that names nobody, if there are others whom it could name."""
+    if not (remote.is_trusted() and data.heard.tracks.lengths.any()):
+        return []
+    return [f"No history is used, since --listener names nobody. {_known_listeners(data, OWNER)}"]
+
+
+def _known_listeners(data: Dataset, name: str) -> str:
+    listeners = data.listeners
+    if not remote.is_trusted():
+        return ""
+    if not len(listeners):
+        return "The library has no listening history. Import theirs, or name no listener."
+    shown = [listeners[row] for row in listeners.sorted_rows[:_SHOWN]]
+    if len(listeners) <= _SHOWN:
+        return f"Use one of: {', '.join(shown)}."
+    close = closest(name.casefold(), map(str.casefold, listeners))
+    examples = f"There are {len(listeners):,}, such as {', '.join(shown)}."
+    return did_you_mean((listeners[row] for _, row in close), examples)

@@ -1,0 +1,99 @@
+"""One listener's long-term taste, as it stands at one hour."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Floats, Ints
+from tunehelm.catalog.dataset import NOBODY, Dataset, Marks, clock_hands, faded
+from tunehelm.catalog.lately import Lately
+
+# A rating of 1 multiplies a track's odds by e to this power, and one of -1 divides them.
+RATING_PULL = 1.0
+# A like stands for this many recent plays.
+LIKED_PLAYS = 2
+# One skip means "not now". An artist has many tracks, so more of their skips are excused.
+EXCUSED_SKIPS, EXCUSED_ARTIST_SKIPS = 1, 3
+SKIP_PULL, ARTIST_SKIP_PULL = 2.5, 2.0
+# How many plays at all hours are imagined beside the real ones.
+HOUR_DOUBT = 4
+# Plays that all fell at this hour of day multiply the odds by e to this power.
+HOUR_PULL = 1.0
+
+
+@dataclass(frozen=True)
+class Person:
+    """The arrays by track have one more row than `tracks`, for any other track.
+
+    Those by artist are indexed by an artist's number plus one, with 0 for having none.
+    """
+
+    tracks: Ints  # all that they have played, skipped or rated, in rising order
+    plays: Floats
+    lasting: Floats  # faded plays and likes
+    last_times: Floats  # of a play; NaN if there is none
+    artist_lasting: Floats
+    leanings: Floats  # what skips, ratings and the hour add to each catalogue track's log-odds
+    latest: float  # the time of their latest play; NaN if there is none
+
+    @classmethod
+    def of(cls, data: Dataset, listener: int, lately: Lately, now: float) -> Self | None:
+        """None if nothing is known of them."""
+        heard = data.heard
+        own = slice(0) if listener == NOBODY else heard.tracks.span(listener)
+        fresh, skips = lately.plays, _joined(data.skips.by(listener), lately.skips)
+        ratings = _joined(data.ratings.by(listener), lately.ratings)
+        played = np.concatenate([heard.tracks.values[own], fresh.tracks])
+        parts = [played, skips.tracks, ratings.tracks]
+        touched = data.stand_ins[np.concatenate(parts)]
+        if not len(touched):
+            return None
+        tracks, rows = np.unique(touched, return_inverse=True)
+        at_plays, at_skips, at_ratings = np.split(rows, np.cumsum([len(it) for it in parts[:2]]))
+        size = len(tracks) + 1
+
+        def total(stored: Floats, newer: Floats) -> Floats:
+            return np.bincount(at_plays, np.concatenate([stored, newer]), size)
+
+        last_times, stars = np.full(size, np.nan), np.zeros(size)
+        np.fmax.at(last_times, at_plays, np.concatenate([heard.last_times[own], fresh.times]))
+        stars[at_ratings] = ratings.values
+        latest = float(np.fmax.reduce(last_times))
+        aged = faded(latest - np.fmax.reduce(heard.last_times[own], initial=np.nan))
+        plays = total(heard.plays[own], fresh.values)
+        lasting = total(heard.lasting[own] * aged, faded(latest - fresh.times))
+        lasting += LIKED_PLAYS * stars.clip(0)
+        hand = clock_hands(now)
+        timely = total(heard.hours[own] @ hand, clock_hands(fresh.times) @ hand)
+        skipped = np.bincount(at_skips, skips.values, size)
+        artists = np.append(data.catalog.artists.first[tracks] + 1, 0)
+
+        def by_artist(values: Floats) -> Floats:
+            return np.bincount(artists, values * (artists > 0), len(data.catalog.artists) + 1)
+
+        artist_plays = by_artist(plays)
+        artist_liking = ARTIST_SKIP_PULL * _kept(
+            artist_plays, by_artist(skipped), EXCUSED_ARTIST_SKIPS
+        )
+        # Against their usual hours, since everything is played more in the evening.
+        usual = timely.sum() / max(plays.sum(), 1)
+        artist_liking += HOUR_PULL * by_artist(timely - usual * plays) / (artist_plays + HOUR_DOUBT)
+        liking = RATING_PULL * stars + SKIP_PULL * _kept(plays, skipped, EXCUSED_SKIPS)
+        leanings = artist_liking.astype(np.float32).take(data.catalog.artists.first + 1)
+        leanings[tracks] += liking[:-1]
+        return cls(tracks, plays, lasting, last_times, by_artist(lasting), leanings, latest)
+
+    def rows_of(self, tracks: Ints) -> Ints:
+        rows = np.searchsorted(self.tracks, tracks)
+        return np.where(self.tracks.take(rows, mode="clip") == tracks, rows, -1)
+
+
+def _joined(stored: Marks, newer: Marks) -> Marks:
+    columns = zip(vars(stored).values(), vars(newer).values(), strict=True)
+    return Marks(*map(np.concatenate, columns))
+
+
+def _kept(plays: Floats, skips: Floats, excused: int) -> Floats:
+    """The log of the share of hearings that were not skipped, once some skips are excused."""
+    return np.log((plays + excused) / (plays + np.maximum(skips, excused)))

@@ -1,0 +1,76 @@
+"""Reading what one listener has done since a model was made, and their bans.
+
+Every query does this, so it uses the driver alone: importing SQLAlchemy takes longer than a mix.
+"""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Keys
+from tunehelm.catalog.batch import LIVE, Outcome
+from tunehelm.catalog.dataset import Marks
+from tunehelm.catalog.lately import Ban, Lately
+
+# Several weeks of radio. A model is trained again sooner than that.
+MOST_LISTENS = 5000
+
+Fetch = Callable[[str, tuple[Any, ...]], list[Any]]
+
+_LIVE_ROWS = """
+    JOIN identities USING (mention_id)
+    WHERE listener_id = ? AND source_id = (SELECT id FROM sources WHERE name = ?)
+"""
+_LISTENS = f"""
+    SELECT track_id, coalesce(outcome, 0), time FROM listens {_LIVE_ROWS} AND time > ?
+    ORDER BY time DESC, turn DESC LIMIT {MOST_LISTENS}
+"""
+_RATINGS = f"SELECT track_id, rating, rated_at FROM ratings {_LIVE_ROWS} ORDER BY rated_at"
+_BANS = """
+    SELECT 'track', track_id FROM track_bans JOIN identities USING (mention_id)
+    WHERE listener_id = ?
+"""
+_NAME_BANS = "SELECT kind, name FROM name_bans WHERE listener_id = ? ORDER BY kind, name"
+
+
+def stored_name(fetch: Fetch, name: str) -> str | None:
+    """The store's spelling of a listener's name."""
+    exact = fetch("SELECT name FROM listeners WHERE name = ?", (name,))
+    rows = exact or fetch("SELECT name FROM listeners WHERE lower(name) = lower(?)", (name,))
+    return min(rows)[0] if rows else None
+
+
+def read_lately(fetch: Fetch, listener: str, ids: Keys, since: float) -> Lately:
+    """ids: the model's tracks. since: the time of the listener's last listen that it holds."""
+    if (id_ := _listener_id(fetch, listener)) is None:
+        return Lately(listener)
+    listens = _marks(fetch(_LISTENS, (id_, LIVE, since))[::-1], ids)
+    skipped = listens.values == Outcome.SKIPPED
+    listens.values[:] = 1
+    ratings = _marks(fetch(_RATINGS, (id_, LIVE)), ids)
+    return Lately(listener, True, listens.rows(~skipped), listens.rows(skipped), ratings)
+
+
+def read_bans(fetch: Fetch, listener: str) -> list[Ban]:
+    id_ = _listener_id(fetch, listener)
+    named = [Ban(kind, os.fsdecode(bytes(name))) for kind, name in fetch(_NAME_BANS, (id_,))]
+    return named + [Ban(*row) for row in sorted(set(fetch(_BANS, (id_,))))]
+
+
+def any_listens_after(fetch: Fetch, time: float) -> bool:
+    own = "SELECT 1 FROM listens WHERE listener_id = listeners.id AND time > ?"
+    return bool(fetch(f"SELECT 1 FROM listeners WHERE EXISTS ({own}) LIMIT 1", (time,)))
+
+
+def _listener_id(fetch: Fetch, name: str) -> int | None:
+    rows = fetch("SELECT id FROM listeners WHERE name = ?", (name,))
+    return rows[0][0] if rows else None
+
+
+def _marks(rows: list[Any], ids: Keys) -> Marks:
+    """From (track id, value, time), less the tracks that the model does not know."""
+    known = [(track, *rest) for id_, *rest in rows if (track := ids.find(id_)) is not None]
+    tracks, values, times = np.array(known, np.float64).reshape(-1, 3).T
+    return Marks(np.zeros(len(known), np.int32), tracks.astype(np.int32), values, times)
