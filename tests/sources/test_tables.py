@@ -152,7 +152,8 @@ def test_an_unreadable_optional_value_keeps_its_track(home):
         ("listener,track_id,time\nann,t1,01/02/2024\n", "day or the month.*01/02/2024"),
         ('track_id,title,artist,popularity\nt1,A,B,"1,234"\n', "'popularity'.*'1,234'"),
         ("\n\n", "empty"),
-        (b"PK\x03\x04\x00\x00\x81\xff", "not text"),
+        (b"PK\x03\x04\x00\x00\x81\xff", "zip is damaged"),
+        (b"\x00\x00\x81\xff", "not text.*reads music folders.*Spotify"),
         (b"PAR1 cut short", "cannot be read"),
     ],
 )
@@ -177,10 +178,9 @@ def test_a_folder_imports_its_tables_and_lists_the_rest(home):
     home.write(TRACKS, "data/more/tracks.csv")
     home.write("country,age\nse,40\n", "data/users.csv")
     home.write("The header is:\ntrack_id,title,artist\nand so on", "data/README.txt")
-    files = import_paths(home.store, [home.folder / "data"]).files
+    summary = import_paths(home.store, [home.folder / "data"])
     assert (home.status.tracks, home.status.playlists, home.status.placeholders) == (3, 1, 0)
-    assert "users.csv" in files[-1].notes[0]
-    assert "README.txt" in files[-1].notes[1]
+    assert summary.passed_over.examples == ["users.csv", "README.txt"]
 
 
 def test_a_missing_path_or_an_empty_folder_gets_a_message(home):

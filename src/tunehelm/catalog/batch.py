@@ -15,6 +15,11 @@ from tunehelm.catalog.mentions import Mention
 TABLES = "tables"
 # The source of what listeners do in tunehelm's own radio and player.
 LIVE = "radio"
+# The sources of all music folders, and of all playlist files.
+FILES = "files"
+PLAYLIST_FILES = "playlist-files"
+# Streaming services count a play from 30 seconds.
+SKIP_UNDER_MS = 30_000
 
 
 class Outcome(IntEnum):
@@ -58,11 +63,26 @@ class Tallies:
 
 
 @dataclass
+class Count:
+    """How the rows of one kind compared with what the store held."""
+
+    added: int = 0
+    updated: int = 0
+    known: int = 0
+
+    def __add__(self, other: "Count") -> "Count":
+        return Count(
+            self.added + other.added, self.updated + other.updated, self.known + other.known
+        )
+
+
+@dataclass
 class Report:
     """What a reader has to tell the user about a file."""
 
     left_out: Counter[str] = field(default_factory=Counter)  # rows, by reason
     notes: list[str] = field(default_factory=list)
+    counts: dict[str, Count] = field(default_factory=dict)  # of kinds that a batch does not hold
 
     def leave_out(self, reason: str, rows: int = 1) -> None:
         if rows:
@@ -86,12 +106,3 @@ class Batch:
     report: Report = field(default_factory=Report)
     # For a table that only makes sense as an update: why it is refused if it updates no track.
     refusal_unless_known: str = ""
-
-
-@dataclass
-class Count:
-    """How the rows of one kind compared with what the store held."""
-
-    added: int = 0
-    updated: int = 0
-    known: int = 0

@@ -1,5 +1,11 @@
 """`tunehelm import`."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import astuple
+from functools import reduce
+from itertools import groupby
+from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,43 +16,46 @@ from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
 from tunehelm.errors import InputError
 
 if TYPE_CHECKING:
-    from tunehelm.services.importing import FileSummary
+    from tunehelm.services.importing import FileSummary, ImportSummary
 
 EPILOG = options.examples(
+    "tunehelm import ~/Music my_spotify_data.zip",
     "tunehelm import tracks.csv playlists.csv",
     "tunehelm import history.parquet --listener ana",
     'tunehelm import songs.tsv --column track_id=Ref --column "title=Song name"',
 )
+_FILES_SHOWN = 5
 
 
 def run(
     context: typer.Context,
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH", help="Files or folders. Their content tells their kind."),
+        typer.Argument(metavar="PATH", help="Files, folders or zips. Content tells their kind."),
     ],
     listener: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Whose listens these are, where a file does not say."),
+        typer.Option(metavar="NAME", help="Whose history this is. By default, the owner's."),
     ] = None,
     column: Annotated[
         list[str] | None,
         typer.Option(metavar="ROLE=HEADER", help="Say what a column holds. Repeatable."),
     ] = None,
+    timezone: Annotated[
+        str | None,
+        typer.Option(metavar="ZONE", help="Of a Rockbox log's clock. By default, this machine's."),
+    ] = None,
     home: options.HomeOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Import tracks, playlists, listens and play counts. Repeating it changes nothing."""
+    """Import music, playlists, histories and tables. Repeating it changes nothing."""
     columns = dict(map(_role_and_header, column or []))
     with options.open_library(context, home, Bars()) as library:
         summary = library.import_path(*paths, listener=listener, columns=columns)
     if as_json:
         show_json(summary.model_dump(mode="json"))
-        return
-    for number, file in enumerate(summary.files):
-        if number:
-            show()
-        _show_file(file)
+    else:
+        _show(summary)
 
 
 def _role_and_header(text: str) -> tuple[str, str]:
@@ -56,17 +65,42 @@ def _role_and_header(text: str) -> tuple[str, str]:
     return role.strip(), header.strip()
 
 
-def _show_file(file: "FileSummary") -> None:
-    show(f"{file.path} ({file.format})")
+def _show(summary: "ImportSummary") -> None:
+    for format_, group in groupby(summary.files, lambda file: file.format):
+        files = list(group)
+        for part in [files] if len(files) > _FILES_SHOWN else [[file] for file in files]:
+            _show_files(format_, part)
+            show()
+    for file in summary.unread[:_FILES_SHOWN]:
+        show(f"Could not read {file.path}: {file.reason}")
+    if more := summary.unread[_FILES_SHOWN:]:
+        show(f"Could not read {len(more):,} more. --json lists them all.")
+    if count := summary.passed_over.count:
+        examples = ", ".join(summary.passed_over.examples)
+        show(f"Other files passed over: {count:,} ({'such as ' * (count > 3)}{examples})")
+    if summary.matched_plays:
+        share = summary.matched_plays * 100 // summary.plays
+        matched = f"{summary.matched_plays:,} of {summary.plays:,} ({share}%)"
+        advice = ". `tunehelm matches` lists the rest." if share < 100 else ""
+        show(f"Plays that match your music: {matched}{advice}")
+    elif summary.plays:
+        show("No play matches a music file yet. To mix files that you own, import their folder.")
+
+
+def _show_files(format_: str, files: Sequence["FileSummary"]) -> None:
+    """One block, in which the counts of several files are added up."""
+    others = f" and {len(files) - 1:,} more" if files[1:] else ""
+    show(f"{files[0].path}{others} ({format_})")
+    rows = []
+    for kind in dict.fromkeys(kind for file in files for kind in file.counts):
+        total = reduce(add, (file.counts[kind] for file in files if kind in file.counts))
+        rows.append([kind.capitalize(), *(f"{number:,}" for number in astuple(total))])
     numbers = [Column(header, numeric=True) for header in ("Added", "Updated", "Already known")]
-    rows = [
-        [kind.replace("_", " ").capitalize(), *(f"{n:,}" for n in (c.added, c.updated, c.known))]
-        for kind, c in file.counts.items()
-    ]
     show_table([Column(""), *numbers], rows)
-    if file.placeholders:
-        show(f"Placeholders: {file.placeholders:,} (unknown track ids, kept for a later import)")
-    for reason, count in file.left_out.items():
+    if placeholders := sum(file.placeholders for file in files):
+        show(f"Placeholders: {placeholders:,} (unknown track ids, kept for a later import)")
+    left_out = sum((Counter(file.left_out) for file in files), Counter[str]())
+    for reason, count in left_out.most_common():
         show(f"Left out: {count:,} ({reason})")
-    for note in file.notes:
+    for note in dict.fromkeys(note for file in files for note in file.notes):
         show(f"Note: {note}")

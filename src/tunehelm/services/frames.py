@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import InputError
-from tunehelm.services.importing import write_batches
-from tunehelm.sources.finding import Frame, read_inputs
+from tunehelm.services.importing import write_inputs
+from tunehelm.sources.finding import Frame
 from tunehelm.store.reading import read_dataset
 from tunehelm.store.writing import scratch_tables, writer_on
 
@@ -32,5 +32,7 @@ def read_frames(
     ]
     with scratch_tables() as connection:
         with writer_on(connection) as writer:
-            write_batches(writer, read_inputs(inputs, columns or {}), listener)
+            summary = write_inputs(writer, inputs, listener, columns)
+        if summary.unread:  # there is no summary to say so in
+            raise InputError(f"{summary.unread[0].path}: {summary.unread[0].reason}")
         return read_dataset(connection)

@@ -1,22 +1,33 @@
-"""Importing files and folders into the store."""
+"""Importing files, folders and zips into the store."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel
 
+from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.batch import Batch, Count
 from tunehelm.catalog.dataset import OWNER
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress, silent
-from tunehelm.sources.finding import read_inputs
+from tunehelm.services import playlist_files
+from tunehelm.services.scanning import scan
+from tunehelm.sources.finding import Frame, Given, Reading
+from tunehelm.sources.text import UnreadableError
 from tunehelm.store import Store
-from tunehelm.store.writing import Writer
+from tunehelm.store.listeners import stored_spelling
+from tunehelm.store.writing import Writer, Written
 
-__all__ = ["Count", "FileSummary", "ImportSummary", "import_paths", "write_batches"]
+__all__ = ["Count", "FileSummary", "ImportSummary", "import_paths", "write_inputs"]
+
+_EXAMPLES_PASSED_OVER = 3
 
 
 class FileSummary(BaseModel):
+    """One table, one music folder, or all the files from one service."""
+
     path: str
     format: str
     counts: dict[str, Count]  # by kind: tracks, playlists, listens and so on
@@ -25,8 +36,24 @@ class FileSummary(BaseModel):
     notes: list[str]
 
 
+class Unread(BaseModel):
+    path: str
+    reason: str
+
+
+class PassedOver(BaseModel):
+    """Files in folders and zips that are of no known kind, or are personal."""
+
+    count: int = 0
+    examples: list[str] = []
+
+
 class ImportSummary(BaseModel):
     files: list[FileSummary]
+    unread: list[Unread] = []
+    passed_over: PassedOver = PassedOver()
+    plays: int = 0  # in the whole library, after this import
+    matched_plays: int = 0  # those of tracks that can be played
 
 
 def import_paths(
@@ -35,42 +62,111 @@ def import_paths(
     *,
     listener: str | None = None,
     columns: Mapping[str, str] | None = None,
+    timezone: str | None = None,
     progress: Progress = silent,
 ) -> ImportSummary:
-    """Import all the paths, or none of them. `columns` maps a role to a header."""
-    batches = read_inputs([Path(path) for path in paths], columns or {}, progress)
+    """Import what can be read. After an error, nothing is kept.
+
+    `columns` maps a role to a header. `timezone` is that of a player that logs local time.
+    """
     with store.writing() as writer:
-        return write_batches(writer, batches, listener)
+        summary = write_inputs(
+            writer, list(map(Path, paths)), listener, columns, timezone, progress
+        )
+    for file in summary.files:
+        if file.format == playlist_files.FORMAT:
+            file.notes += playlist_files.misses(store, Path(file.path))
+    return summary
 
 
-def write_batches(writer: Writer, batches: Iterable[Batch], listener: str | None) -> ImportSummary:
+def write_inputs(
+    writer: Writer,
+    inputs: Sequence[Path | Frame],
+    listener: str | None,
+    columns: Mapping[str, str] | None,
+    timezone: str | None = None,
+    progress: Progress = silent,
+) -> ImportSummary:
     if listener is not None and not (listener.strip() and listener.isprintable()):
         raise InputError(f"{listener!r} cannot name a listener. Use words, or omit --listener.")
-    files, placeholders, updates = [], [], []
-    for batch in batches:
-        _name_listeners(batch, listener and listener.strip())
-        written = writer.write(batch)
+    listener = listener and stored_spelling(writer.connection, listener.strip())
+    reading = Reading(listener or OWNER, columns or {}, _zone(timezone), progress)
+    run = _Run(writer, listener)
+    given = [item if isinstance(item, Frame) else run.scan(item, progress) for item in inputs]
+    for batch in reading.batches(list(filter(None, given))):
+        run.write(batch)
+    unread = [Unread(path=_printable(at), reason=_printable(why)) for at, why in reading.unread]
+    unread = run.unread + unread
+    if unread and not run.files:
+        raise InputError("\n".join(f"{file.path}: {file.reason}" for file in unread[:5]))
+    return ImportSummary(
+        files=run.summaries(), unread=unread, passed_over=_passed_over(reading.passed_over)
+    )
+
+
+class _Run:
+    """Writes the batches of one import, and keeps a summary of each."""
+
+    def __init__(self, writer: Writer, listener: str | None) -> None:
+        self._writer, self._listener = writer, listener
+        self.files: list[FileSummary] = []
+        self.unread: list[Unread] = []
+        self._placeholders: list[list[int]] = []
+        self._updates: list[tuple[Ints, str]] = []
+
+    def scan(self, named: Path, progress: Progress) -> Given | None:
+        """Import the music and playlists at a path, and give what else is there."""
+        path = Path(os.path.expanduser(named))  # noqa: PTH111 (pathlib fails on ~old.csv)
+        before = len(self.files)
+        try:
+            others = scan(self._writer, path, self.write, progress)
+        except UnreadableError as error:
+            cause = str(error).partition(": ")[2]
+            self.unread.append(Unread(path=_printable(path), reason=_printable(cause)))
+            return None
+        found = {file.format for file in self.files[before:]}
+        if found and not others:
+            return None
+        path = path.resolve() if path.is_dir() else path
+        return Given(path, others, bool(found), bool(found - {playlist_files.FORMAT}))
+
+    def write(self, batch: Batch) -> Written:
+        _name_listeners(batch, self._listener)
+        written = self._writer.write(batch)
         batch.report.leave_out("same listen as another row", written.repeated_listens)
-        files.append(
+        counts = dict(written.counts)
+        for kind, count in batch.report.counts.items():
+            counts[kind] = counts.get(kind, Count()) + count
+        self.files.append(
             FileSummary(
-                path=_printable(str(batch.path)),
+                path=_printable(batch.path),
                 format=batch.format,
-                counts=written.counts,
+                counts=counts,
                 left_out=batch.report.left_out,
-                notes=[_printable(note) for note in batch.report.notes],
+                notes=list(map(_printable, batch.report.notes)),
             )
         )
-        placeholders.append(written.placeholders)
+        self._placeholders.append(written.placeholders)
         if batch.refusal_unless_known:
-            updates.append((written.mention_ids, batch.refusal_unless_known))
-    # A later file may have named the ids of an earlier one.
-    for mention_ids, refusal in updates:
-        if not writer.any_fully_named(mention_ids):
-            raise InputError(refusal)
-    unnamed = writer.placeholders()
-    for file, ids in zip(files, placeholders, strict=True):
-        file.placeholders = len(unnamed.intersection(ids))
-    return ImportSummary(files=files)
+            self._updates.append((written.mention_ids, batch.refusal_unless_known))
+        return written
+
+    def summaries(self) -> list[FileSummary]:
+        """Asked last, since a later file may have named the ids of an earlier one."""
+        for mention_ids, refusal in self._updates:
+            if not self._writer.any_fully_named(mention_ids):
+                raise InputError(refusal)
+        unnamed = self._writer.placeholders()
+        for file, ids in zip(self.files, self._placeholders, strict=True):
+            file.placeholders = len(unnamed.intersection(ids))
+        return self.files
+
+
+def _zone(name: str | None) -> ZoneInfo | None:
+    try:
+        return None if name is None else ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise InputError(f"{name!r} is not a time zone. Name one such as Europe/Oslo.") from error
 
 
 def _name_listeners(batch: Batch, listener: str | None) -> None:
@@ -84,6 +180,14 @@ def _name_listeners(batch: Batch, listener: str | None) -> None:
         batch.report.notes.append(f"It names no listener, so its history belongs to {OWNER!r}.")
 
 
-def _printable(text: str) -> str:
+def _passed_over(paths: Sequence[Path]) -> PassedOver:
+    # A table that was not understood matters more than a ripper's log.
+    names = sorted({path.name for path in paths}, key=lambda it: (not it.endswith("sv"), it))
+    return PassedOver(
+        count=len(paths), examples=list(map(_printable, names[:_EXAMPLES_PASSED_OVER]))
+    )
+
+
+def _printable(text: Path | str) -> str:
     """A file name that is not UTF-8 holds lone surrogates, which JSON cannot."""
-    return text.encode(errors="replace").decode()
+    return str(text).encode(errors="replace").decode()

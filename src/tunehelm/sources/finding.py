@@ -1,39 +1,40 @@
-"""Finding the files to import, and the reader for each."""
+"""Finding the reader for each file, and going on past those that cannot be read."""
 
 import os
-from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import tzinfo
 from pathlib import Path
 
-from tunehelm.catalog.batch import Batch, Report
+from tunehelm.catalog.batch import Batch
 from tunehelm.errors import InputError
-from tunehelm.progress import Progress, silent
-from tunehelm.sources.research import hetrec, lastfm_1k, million_playlist, taste_profile, yes
+from tunehelm.progress import Progress
+from tunehelm.sources.histories import reader_for
+from tunehelm.sources.histories.reader import Reader
+from tunehelm.sources.members import ZIP_STARTS, Member
+from tunehelm.sources.personal import is_personal
+from tunehelm.sources.research.recognising import data_set_reader, is_companion
 from tunehelm.sources.tables.layout import find_layout
 from tunehelm.sources.tables.loading import load_file, load_frame
 from tunehelm.sources.tables.reading import read_batch
 from tunehelm.sources.tables.roles import Roles
 from tunehelm.sources.tables.table import empty_table
-from tunehelm.sources.text import UnknownFormatError
+from tunehelm.sources.text import UnknownFormatError, UnreadableError
 
-_KNOWN_FORMATS = (
-    "tunehelm reads tables (CSV, TSV, JSON Lines, Parquet) and the Yes.com, Million Playlist, "
-    "Taste Profile, Last.fm-1K and HetRec data sets."
+KNOWN_FORMATS = (
+    "tunehelm reads music folders; M3U, PLS, XSPF and JSPF playlists; exports from Spotify, "
+    "Exportify, Last.fm, ListenBrainz, Apple Music, iTunes, YouTube Music, Rockbox and beets; "
+    "tables (CSV, TSV, JSON Lines, Parquet); and the Yes.com, Million Playlist, Taste Profile, "
+    "Last.fm-1K and HetRec data sets."
 )
-# In a folder, .txt and .dat are read only as data sets: a README may well quote a header.
+# In a folder, a .txt file is never a table: a README may well quote a header.
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
-_DATA_SET_SUFFIXES = {".txt", ".dat"}
-_HEAD_BYTES = 4096
-# How a file of each data set begins, and its reader.
-_READERS = [
-    (million_playlist.START, million_playlist.read),
-    (taste_profile.TRIPLETS_START, taste_profile.read_triplets),
-    (taste_profile.NAMES_START, taste_profile.read_names),
-    (lastfm_1k.START, lastfm_1k.read),
-    (hetrec.START, hetrec.read),
-]
+_SUFFIXES = _TABLE_SUFFIXES | {".txt", ".dat", ".xml", ".log", ".db", ".blb", ".zip", ""}
+_EXPORT_NAME = re.compile(r"(Streaming_?History|endsong|Playlist\d|YourLibrary|watch-hi).*\.json")
+_HTML_HISTORY = re.compile(r"(watch-history|Wiedergabeverlauf)\.html")
 
 
 @dataclass(frozen=True)
@@ -42,91 +43,151 @@ class Frame:
     table: object
 
 
-def read_inputs(
-    inputs: Sequence[Path | Frame], columns: Mapping[str, str], progress: Progress = silent
-) -> Iterator[Batch]:
-    """One batch at a time, so that memory holds one file and not all of them."""
-    roles = Roles(columns)
-    for item in inputs:
-        if isinstance(item, Frame):
-            yield _read_frame(item, roles)
-            continue
-        with _naming(item):
-            path = Path(os.path.expanduser(item))  # noqa: PTH111 (pathlib fails on ~old.csv)
-            is_folder = path.is_dir()
-        if is_folder:
-            yield from _read_folder(path, roles, progress)
+@dataclass(frozen=True)
+class Given:
+    """A path that the user named, and the files there that are neither music nor playlists."""
+
+    path: Path
+    files: Sequence[Path]
+    was_scanned: bool  # whether it gave music or playlists
+    has_music: bool
+
+
+class Reading:
+    """The files of one import."""
+
+    def __init__(
+        self, listener: str, columns: Mapping[str, str], zone: tzinfo | None, progress: Progress
+    ) -> None:
+        self.unread: list[tuple[Path, str]] = []  # with the cause and the next step
+        self.passed_over: list[Path] = []  # of no known kind
+        self._listener, self._zone, self._progress = listener, zone, progress
+        self._roles = Roles(columns)
+        self._readers: dict[type[Reader], Reader] = {}
+        self._files_of = defaultdict[Reader, list[Path]](list)
+        self._files_read = 0
+
+    def batches(self, inputs: Sequence[Given | Frame]) -> Iterator[Batch]:
+        """One for each table, so that memory holds one at a time; then one for each service."""
+        for item in inputs:
+            if isinstance(item, Frame):
+                with _naming(item.name), empty_table() as table:
+                    load_frame(table, item.table)
+                    batch = read_batch(find_layout(table, self._roles), Path(item.name))
+                yield batch
+            else:
+                yield from self._read_given(item)
+        for reader, files in self._files_of.items():
+            reader.finish()
+            if reason := reader.history.fault:
+                self.unread.append((files[0], f"None of its rows can be used ({reason})."))
+            else:
+                yield reader.history.batch(_common_path(files), reader.format)
+        if not self.unread:
+            self._roles.check_all_seen()
+
+    def _read_given(self, given: Given) -> Iterator[Batch]:
+        before = self._files_read, len(self.unread)
+        with _naming(given.path):
+            is_folder = given.path.is_dir()
+            if is_folder:
+                files = [Member.at(path) for path in given.files if not is_companion(path)]
+                yield from self._read_all(files, given)
+            else:
+                given.path.stat()
+                try:
+                    yield from self._read_named(given)
+                except UnknownFormatError as error:
+                    self.unread.append((given.path, f"{error} {KNOWN_FORMATS}"))
+                except UnreadableError as error:
+                    self.unread.append((given.path, str(error)))
+        if not given.was_scanned and (self._files_read, len(self.unread)) == before:
+            advice = "" if is_folder else " Unpack it if it holds music or playlist files."
+            self.unread.append((given.path, f"It holds nothing to import.{advice} {KNOWN_FORMATS}"))
+
+    def _read_named(self, given: Given) -> Iterator[Batch]:
+        if not given.path.is_file():
+            raise UnreadableError("It is not an ordinary file. Save the data to one first.")
+        if is_personal(Path(given.path.name)):
+            raise UnreadableError("An export's file of this name is personal, and is never read.")
+        self._progress(_stage(given), 0)
+        yield from self._read(Member.at(given.path), given)
+        self._progress(_stage(given), 1)
+
+    def _read_all(self, members: Sequence[Member], given: Given) -> Iterator[Batch]:
+        for done, member in enumerate(members):
+            if not _worth_opening(member.path, given):
+                self.passed_over.append(member.path)
+                continue
+            self._progress(_stage(given), done / len(members))
+            try:
+                yield from self._read(member, given)
+            except UnknownFormatError:
+                self.passed_over.append(member.path)
+            except InputError as error:
+                self.unread.append((member.path, str(error)))
+            except OSError as error:
+                self.unread.append((member.path, f"{error.strerror or error}."))
+
+    def _read(self, member: Member, given: Given) -> Iterator[Batch]:
+        if _HTML_HISTORY.fullmatch(member.path.name):
+            raise UnreadableError("It is a web page. In Google Takeout, choose JSON for history.")
+        head = member.head()
+        if head.startswith(ZIP_STARTS) or member.path.suffix.lower() == ".zip":
+            with member.unzipped() as members:
+                yield from self._read_all(members, given)
+            return
+        if kind := reader_for(head):
+            reader = self._readers.setdefault(kind, kind(self._listener, self._zone))
+            reader.read(member)
+            self._files_of[reader].append(member.path)
+        elif read := data_set_reader(member.path, head):
+            with member.on_disk() as path:
+                batch = read(path)
+            batch.path = member.path if member.depth else batch.path
+            yield batch
         else:
-            progress(f"Importing {path.name}", 0)
-            yield _read_file(path, roles)
-            progress(f"Importing {path.name}", 1)
-    roles.check_all_seen()
+            yield self._read_table(member, given)
+        self._files_read += 1
 
-
-def _read_folder(folder: Path, roles: Roles, progress: Progress) -> Iterator[Batch]:
-    with _naming(folder):
-        files = list(_files_in(folder))
-        tried = list(filter(_worth_trying, files))
-    notes, stage = [], f"Importing {folder.absolute().name}"
-    for done, path in enumerate(tried):
-        progress(stage, done / len(tried))
+    def _read_table(self, member: Member, given: Given) -> Batch:
         try:
-            yield _read_file(path, roles)
+            if not _may_be_table(member.path, given):
+                raise UnknownFormatError
+            with member.on_disk() as path, empty_table() as table:
+                load_file(table, path, self._roles)
+                return read_batch(find_layout(table, self._roles), member.path)
         except UnknownFormatError as error:
-            notes.append(f"Passed over {error}")
-    if len(notes) == len(tried):
-        raise InputError(
-            " ".join([f"{folder} holds nothing to import.", *notes[:1], _KNOWN_FORMATS])
-        )
-    if others := sorted(set(files) - set(tried)):
-        more = f" and {len(others) - 1:,} more" if others[1:] else ""
-        notes.append(f"Passed over {others[0].name!r}{more}: not a type of table.")
-    if notes:
-        yield Batch(folder, "folder", source="", report=Report(notes=notes))
-    progress(stage, 1)
+            if _EXPORT_NAME.fullmatch(member.path.name):
+                raise UnreadableError("It is empty or damaged. Export it again.") from error
+            raise
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
-    """Its files at any depth, less hidden ones and those that are read along with another."""
-    for parent, folders, names in os.walk(folder, onerror=_raise):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        companions = yes.COMPANIONS if yes.SONGS in names else ()
-        companions += (hetrec.ARTISTS,) if hetrec.PLAYS in names else ()
-        for name in sorted(names):
-            if not name.startswith(".") and name not in companions:
-                yield Path(parent, name)
+def _worth_opening(path: Path, given: Given) -> bool:
+    is_hidden = path.name.startswith(".") and not path.name.startswith(".scrobbler")
+    may_be_data = path.suffix.lower() in _SUFFIXES or _HTML_HISTORY.fullmatch(path.name)
+    return bool(may_be_data) and not is_hidden and not is_personal(_within(path, given))
 
 
-def _worth_trying(path: Path) -> bool:
+def _may_be_table(path: Path, given: Given) -> bool:
+    """Among music, files that look like tables are mostly left by rippers and downloaders."""
     suffix = path.suffix.lower()
-    if suffix in _DATA_SET_SUFFIXES:
-        return path.is_file() and _data_set_reader(path) is not None
-    return suffix in _TABLE_SUFFIXES
+    if given.has_music and (suffix == ".json" or len(_within(path, given).parts) > 2):
+        return False
+    return path == given.path or suffix in _TABLE_SUFFIXES
 
 
-def _data_set_reader(path: Path) -> Callable[[Path], Batch] | None:
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES).removeprefix(BOM_UTF8)
-    if path.name in (yes.SONGS, *yes.COMPANIONS) and path.with_name(yes.SONGS).exists():
-        return yes.read
-    return next((read for start, read in _READERS if start.match(head)), None)
+def _within(path: Path, given: Given) -> Path:
+    """From the name of the folder or zip that the user gave."""
+    return Path(given.path.name, path.relative_to(given.path))
 
 
-def _read_file(path: Path, roles: Roles) -> Batch:
-    with _naming(path):
-        if path.exists() and not path.is_file():
-            raise UnknownFormatError("It is not an ordinary file. Save the data to one first.")
-        if read := _data_set_reader(path):
-            return read(path)
-        with empty_table() as table:
-            load_file(table, path, roles)
-            return read_batch(find_layout(table, roles), path)
+def _common_path(files: Sequence[Path]) -> Path:
+    return Path(os.path.commonpath([file.absolute() for file in files])) if files[1:] else files[0]
 
 
-def _read_frame(frame: Frame, roles: Roles) -> Batch:
-    with _naming(frame.name), empty_table() as table:
-        load_frame(table, frame.table)
-        return read_batch(find_layout(table, roles), Path(frame.name))
+def _stage(given: Given) -> str:
+    return f"Importing {given.path.name}"
 
 
 @contextmanager
@@ -138,7 +199,3 @@ def _naming(what: Path | str) -> Iterator[None]:
         raise type(error)(f"{what}: {error}") from error
     except OSError as error:
         raise InputError(f"{error.filename or what}: {error.strerror}. Check the path.") from error
-
-
-def _raise(error: OSError) -> None:
-    raise error

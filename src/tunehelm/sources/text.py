@@ -12,22 +12,30 @@ MAX_TEXT_BYTES = 2 * 2**30
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-class UnknownFormatError(InputError):
+class UnreadableError(InputError):
+    """No option would make the file readable, so an import of other files goes on without it."""
+
+
+class UnknownFormatError(UnreadableError):
     """The file is of no kind that can be imported. In a folder, it is passed over."""
 
 
 def read_text(path: Path) -> str:
-    """The file's text, with "\\n" at the end of each line."""
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise InputError(
             f"It is larger than {MAX_TEXT_BYTES // 2**30} GiB. Split it, or save it as Parquet."
         )
+    return decode(path.read_bytes())
+
+
+def decode(data: bytes) -> str:
+    """The text, with "\\n" at the end of each line."""
     # No threshold of disorder, since titles are full of symbols and of mixed scripts.
-    match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     if match is None or "\0" in str(match):
         raise UnknownFormatError(
             "It holds bytes that are not text in UTF-8, UTF-16 or Windows-1252. "
-            "Unpack it if it is an archive, or save it as CSV in UTF-8 if it is a spreadsheet."
+            "If it is a spreadsheet, save it as CSV in UTF-8."
         )
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 

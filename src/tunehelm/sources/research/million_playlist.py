@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from tunehelm.catalog.arrays import Ragged
 from tunehelm.catalog.batch import Batch, Playlists, Report
-from tunehelm.catalog.mentions import Mention
+from tunehelm.catalog.mentions import Codes, Mention
 from tunehelm.catalog.names import split_credits
 from tunehelm.catalog.records import Standing
-from tunehelm.errors import InputError
-from tunehelm.sources.text import read_text
+from tunehelm.sources.codes import as_spotify_id
+from tunehelm.sources.text import UnreadableError, read_text
 
 START = re.compile(
     rb'\s*\{\s*"(info"\s*:\s*\{[^}]*"slice"|playlists"\s*:.*?"(pid|track_uri)")', re.S
@@ -58,7 +58,7 @@ def _listed(path: Path) -> list[Any]:
     try:
         return list(json.loads(read_text(path))["playlists"])
     except (json.JSONDecodeError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"It is not a whole slice ({error}). Copy it again.") from error
+        raise UnreadableError(f"It is not a whole slice ({error}). Copy it again.") from error
 
 
 def _valid(model: type[BaseModel], items: list[Any], report: Report, reason: str) -> list[Any]:
@@ -79,4 +79,5 @@ def _mention(entry: _Entry) -> Mention:
         split_credits(entry.artist_name),
         entry.album_name,
         columns={"duration_ms": entry.duration_ms} if entry.duration_ms > 0 else {},
+        codes=Codes(spotify=as_spotify_id(entry.track_uri)),
     )

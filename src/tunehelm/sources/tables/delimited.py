@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tunehelm.catalog.formulas import FORMULA_START
-from tunehelm.errors import InputError
 from tunehelm.sources.tables.roles import Roles
 from tunehelm.sources.tables.table import Table, literal
+from tunehelm.sources.text import UnreadableError
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
@@ -19,6 +19,8 @@ _MAX_REREADS = 10
 # otherwise read as empty, turns that into one.
 _LAST_ROW = '"\u200b"\n'
 _GUARDED_FORMULA = f"'({FORMULA_START})"
+_TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|sum|summe|gesamt|totale|totaal", re.IGNORECASE)
+_SUM = re.compile(r"[-+\d][\d.,: 'e+-]*|=.*", re.IGNORECASE)
 _BAD_QUOTES = "quotation marks do not pair up"
 
 
@@ -45,8 +47,9 @@ def load_delimited(table: Table, text: str, roles: Roles) -> None:
                 body = f"\n{body}".replace(f"\n{row}\n", "\n", 1)
         else:
             _count(table, rejects)
+            _drop_total(table)
             return
-    raise InputError(f"Its {_BAD_QUOTES}, as in {misquoted[0][:80]!r}. Export it again.")
+    raise UnreadableError(f"Its {_BAD_QUOTES}, as in {misquoted[0][:80]!r}. Export it again.")
 
 
 def load_unquoted(table: Table, path: Path, headers: Sequence[str], separator: str) -> None:
@@ -101,6 +104,18 @@ def _load(
         "SELECT min(error_type::VARCHAR), trim(any_value(csv_line), chr(10)) "
         "FROM reject_errors GROUP BY line"
     ).fetchall()
+
+
+def _drop_total(table: Table) -> None:
+    """A spreadsheet's last row may be the word "Total" and then sums."""
+    last = table.database.execute("SELECT rowid, * FROM cells ORDER BY rowid DESC LIMIT 1")
+    rowid, *cells = last.fetchone() or [0]
+    label, *sums = list(filter(None, cells)) or [""]
+    # A track called Total, by 311, fills its row. Sums leave gaps.
+    is_full = all(cells) and len(cells) > 2
+    if _TOTAL.fullmatch(label) and all(map(_SUM.fullmatch, sums)) and not is_full:
+        table.remove(rowid)
+        table.report.leave_out("row of totals")
 
 
 def _count(table: Table, rejects: list[tuple[str, str]]) -> None:

@@ -12,6 +12,9 @@ from tunehelm.sources.text import UnknownFormatError
 _TRACK_LENGTH = re.compile(r"\d{1,3}(:\d\d){1,2}|\d{1,7}([.,]\d+)?")
 _MOMENT = re.compile(r".*\d:\d\d.*|\d{9,}")
 _SHOWN_HEADERS = 30
+CODE_ROLES = ("mbid", "isrc", "spotify_id")
+# TidyTuesday's spotify_songs.csv.
+_SPOTIFY_SONGS = {"playlistgenre", "playlistsubgenre", "trackpopularity", "trackalbumid"}
 # Ids and paths are not among these, since they must match to the byte.
 _NAMES = ("title", "artist", "album", "genres", "label", "listener", "playlist_name")
 
@@ -47,6 +50,10 @@ class Layout:
     def is_history(self) -> bool:
         """Whether its tracks are there only because someone played or rated them."""
         return self.has("listener", "time") and not self.has_playlists
+
+    @property
+    def is_spotify_songs(self) -> bool:
+        return set(map(header_key, self.table.headers)) >= _SPOTIFY_SONGS
 
     @property
     def extras(self) -> list[int]:
@@ -117,6 +124,8 @@ def _settle_vague_headers(layout: Layout, roles: Roles) -> None:
     if not layout.has_playlists and not layout.is_history:
         _claim(layout, roles, "track_id", "id")
     _claim(layout, roles, "track_id", "uri")
+    if not layout.has("track_id") and not layout.has_names and layout.has(*CODE_ROLES):
+        layout.columns["track_id"] = layout.columns[next(filter(layout.has, CODE_ROLES))]
 
 
 def _check(layout: Layout) -> None:

@@ -5,20 +5,23 @@ from pathlib import Path
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats, Ints, Ragged
-from tunehelm.catalog.batch import TABLES, Batch, Listens, Outcome, Playlists, Tallies
+from tunehelm.catalog.batch import (
+    SKIP_UNDER_MS,
+    TABLES,
+    Batch,
+    Listens,
+    Outcome,
+    Playlists,
+    Tallies,
+)
 from tunehelm.catalog.names import fold
 from tunehelm.errors import InputError
 from tunehelm.sources.tables.columns import read_role
 from tunehelm.sources.tables.layout import Layout
-from tunehelm.sources.tables.roles import header_key
+from tunehelm.sources.tables.ratings import scaled_ratings
 from tunehelm.sources.tables.table import Cells
 from tunehelm.sources.tables.times import read_times
 from tunehelm.sources.tables.tracks import TrackCells, read_tracks
-
-# Streaming services count a play from 30 seconds.
-SKIP_UNDER_MS = 30_000
-# TidyTuesday's spotify_songs.csv, whose row order is not known to be the playlists' order.
-_SPOTIFY_SONGS = {"playlistgenre", "playlistsubgenre", "trackpopularity", "trackalbumid"}
 
 
 def read_batch(layout: Layout, path: Path, source: str = TABLES) -> Batch:
@@ -55,6 +58,9 @@ class _Rows:
         self._owned = self.listeners.filled | (not any(self.listeners.texts))
         self.playlists = _playlist_ids(layout, self.listeners)
         self.numbers = {role: _numbers(layout, role) for role in ("time", "plays", "rating")}
+        if layout.has("rating"):
+            said, header = self.numbers["rating"], layout.header("rating")
+            self.numbers["rating"] = scaled_ratings(said, header, layout.table.report)
         usable = {
             "playlist_id": self.playlists.filled,
             "time": self._owned & (self.numbers["time"] >= 0),
@@ -103,7 +109,7 @@ def _playlist_ids(layout: Layout, listeners: Cells) -> Cells:
 
 def _playlists(layout: Layout, rows: _Rows, tracks: Ints) -> Playlists:
     table, entries = layout.table, np.flatnonzero(rows.of_kind["playlist_id"])
-    ordered = layout.has("position") or not set(map(header_key, table.headers)) >= _SPOTIFY_SONGS
+    ordered = layout.has("position") or not layout.is_spotify_songs
     if not ordered:
         pairs = rows.playlists.codes[entries].astype(np.int64) * len(tracks) + tracks[entries]
         firsts = np.sort(np.unique(pairs, return_index=True)[1])

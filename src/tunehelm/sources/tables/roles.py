@@ -20,6 +20,10 @@ _SYNONYMS = {
     " track_duration length track_length",
     "popularity": "track_popularity",
     "path": "file_path filename file",
+    "isrc": "track_isrc",
+    "mbid": "recording_mbid track_mbid mb_trackid musicbrainz_trackid musicbrainz_recording_id"
+    " musicbrainz_id",
+    "spotify_id": "spotify_uri spotify_track_id spotify_url spotify_link",
     "available": "is_available",
     "playlist_id": "pid list_id playlist_uri playlist",
     "playlist_name": "playlist_title",

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tunehelm.catalog.arrays import Bools, Ints
 from tunehelm.catalog.batch import Report
 from tunehelm.errors import InputError
+from tunehelm.sources.text import UnreadableError
 
 MAX_COLUMNS = 1000
 _SPACES = " \t\n\u00a0\u200b\ufeff"
@@ -95,6 +96,10 @@ class Table:
         )
         self._rows = self.value("SELECT count(*) FROM cells")
 
+    def remove(self, rowid: int) -> None:
+        self.database.execute("DELETE FROM cells WHERE rowid = ?", [rowid])
+        self._rows -= 1
+
     def column(self, column: int) -> Cells:
         self.database.execute(
             f"CREATE OR REPLACE TABLE texts AS SELECT c{column} AS text, "
@@ -127,7 +132,7 @@ def empty_table() -> Iterator[Table]:
                 yield Table(database, scratch)
             except duckdb.Error as error:
                 cause = str(error).splitlines()[0]
-                raise InputError(f"It cannot be read ({cause}). Export it again.") from error
+                raise UnreadableError(f"It cannot be read ({cause}). Export it again.") from error
 
 
 def _trimmed(cell: str) -> str:

@@ -1,10 +1,12 @@
 """The times of listens. These are read in SQL, because nearly every one is distinct."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats
 from tunehelm.errors import InputError
-from tunehelm.sources.tables.table import Table
+from tunehelm.sources.tables.table import Table, empty_table
 
 _LATEST = 7_258_118_400  # the year 2200
 # Spreadsheets count days from 1899-12-30. These are 1970 and 2100.
@@ -43,6 +45,18 @@ def read_times(table: Table, column: int) -> Floats:
     if unread.any():
         seconds[unread] = _spelt_out(table, cell)
     return np.where((seconds >= 0) & (seconds < _LATEST), seconds, np.nan)
+
+
+def read_time_texts(texts: Sequence[str]) -> Floats:
+    """The same for cells that are in no table."""
+    if not texts:
+        return np.zeros(0)
+    # DuckDB takes one long text far faster than a list.
+    lines = "\n".join(text.replace("\n", " ") for text in texts)
+    with empty_table() as table:
+        query = "CREATE TABLE cells AS SELECT unnest(string_split(?, chr(10))) AS c0"
+        table.database.execute(query, [lines])
+        return read_times(table, 0)
 
 
 def _standard(cell: str) -> str:

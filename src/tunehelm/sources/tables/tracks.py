@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Ints
-from tunehelm.catalog.mentions import Location, Mention
+from tunehelm.catalog.mentions import Codes, Location, Mention
 from tunehelm.catalog.names import split_credits
 from tunehelm.catalog.records import Standing
+from tunehelm.sources.codes import as_isrc, as_mbid, as_spotify_id
 from tunehelm.sources.tables.columns import NUMERIC_ROLES, Value, as_values, read_extra, read_role
-from tunehelm.sources.tables.layout import Layout
+from tunehelm.sources.tables.layout import CODE_ROLES, Layout
 from tunehelm.sources.tables.roles import column_name
 from tunehelm.sources.tables.table import Cells
 
@@ -24,15 +25,16 @@ _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:[/\\]|spotify:|\\\\")
 
 @dataclass(frozen=True)
 class TrackCells:
-    """The three columns that identify a row's track."""
+    """The columns that identify a row's track."""
 
     ids: Cells
     titles: Cells
     artists: Cells
+    albums: Cells
 
     @classmethod
     def of(cls, layout: Layout) -> "TrackCells":
-        return cls(*(layout.cells(role) for role in ("track_id", "title", "artist")))
+        return cls(*(layout.cells(role) for role in ("track_id", "title", "artist", "album")))
 
     @property
     def identified(self) -> Bools:
@@ -42,7 +44,11 @@ class TrackCells:
     def groups(self, rows: Bools) -> Ints:
         """A number for each of these rows, shared by those with one id, or no id and one name."""
         names = self.artists.codes[rows].astype(np.int64) * len(self.titles.texts)
-        names += self.titles.codes[rows] + len(self.ids.texts)
+        names += self.titles.codes[rows]
+        if len(self.albums.texts) > 1:
+            names = np.unique(names, return_inverse=True)[1] * len(self.albums.texts)
+            names += self.albums.codes[rows]
+        names += len(self.ids.texts)
         keys = np.where(self.ids.filled[rows], self.ids.codes[rows], names)
         return np.unique(keys, return_inverse=True)[1].astype(np.int32)
 
@@ -97,12 +103,13 @@ def _mentions(groups: _Groups, named: TrackCells, folder: Path) -> Iterator[Ment
     standing = Standing.HEARD if groups.layout.is_history else Standing.LISTED
     columns = _columns(groups)
     fields = zip(
-        *map(groups.texts, (named.ids, named.titles, named.artists)),
-        *map(groups.texts, ("album", "genres", "path")),
+        *map(groups.texts, (named.ids, named.titles, named.artists, named.albums)),
+        *map(groups.texts, ("genres", "path")),
         groups.numbers("available"),
+        _codes(groups, named),
         strict=True,
     )
-    for at, (id_, title, artist, album, genre, path, available) in enumerate(fields):
+    for at, (id_, title, artist, album, genre, path, available, codes) in enumerate(fields):
         mention = Mention(
             id_,
             Standing.LISTED if path else standing if title or artist else Standing.PLACEHOLDER,
@@ -113,15 +120,26 @@ def _mentions(groups: _Groups, named: TrackCells, folder: Path) -> Iterator[Ment
             (Location(_resolve(path, folder)),) if path else (),
             None if available is None else bool(available),
             {name: value for name, of in columns.items() if (value := of[at]) is not None},
+            codes=codes,
         )
         yield mention if id_ else mention.known_by_names()
+
+
+def _codes(groups: _Groups, named: TrackCells) -> Iterator[Codes]:
+    layout = groups.layout
+    # Spotify's audio features come only with Spotify's ids.
+    has_features = layout.has("danceability") and layout.has("speechiness")
+    for id_, mbid, isrc, spotify in zip(*map(groups.texts, (named.ids, *CODE_ROLES)), strict=True):
+        code = spotify and as_spotify_id(spotify, bare=True)
+        code = code or as_spotify_id(id_, bare=has_features)
+        yield Codes(mbid and as_mbid(mbid), isrc and as_isrc(isrc), code)
 
 
 def _columns(groups: _Groups) -> dict[str, list[Value]]:
     layout = groups.layout
     columns = {role: groups.numbers(role) for role in NUMERIC_ROLES if layout.has(role)}
-    if layout.has("label"):
-        columns["label"] = [text or None for text in groups.texts("label")]
+    for role in filter(layout.has, ("label", "isrc")):
+        columns[role] = [text or None for text in groups.texts(role)]
     if layout.has_names and not layout.has("listener"):
         columns |= {role: groups.numbers(role) for role in ("plays", "rating") if layout.has(role)}
     passed_over = []
