@@ -15,8 +15,8 @@ LEAST_LIKENESS = 70
 _DENSE_BYTES = 3
 
 
-def containing(texts: Texts, part: str) -> Ints:
-    """The rows whose text holds `part`, in rising order. No text is decoded."""
+def containing(texts: Texts, part: str, *, at_start: bool = False) -> Ints:
+    """The rows whose text holds or starts with `part`, in rising order. No text is decoded."""
     wanted, utf8 = Texts.of([part]).utf8, texts.utf8
     starts = np.ones(max(len(utf8) - len(wanted) + 1, 0), bool)
     for shift, byte in enumerate(wanted[:_DENSE_BYTES]):
@@ -28,7 +28,8 @@ def containing(texts: Texts, part: str) -> Ints:
         places = places[utf8[places + shift] == byte]
     ends = texts.offsets[1:]
     rows = np.searchsorted(ends[:-1], places, side="right")
-    rows = rows[places + len(wanted) <= ends[rows]]
+    inside = places + len(wanted) <= ends[rows]
+    rows = rows[inside & (places == texts.offsets[rows]) if at_start else inside]
     return rows[np.diff(rows, prepend=-1) > 0]
 
 

@@ -12,7 +12,7 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.tracks import Catalog, Labels
 from tunehelm.errors import InputError
-from tunehelm.mixing import search
+from tunehelm.mixing import remote, search
 from tunehelm.mixing.lookup import SUGGESTIONS, closest, did_you_mean, find_label, unknown_label
 
 Kind = Literal["artist", "genre", "playlist", "track"]
@@ -47,6 +47,10 @@ def interpret(data: Dataset, seed: str) -> tuple[Meaning, str | None]:
     kinds = KINDS
     if prefixed := _PREFIX.fullmatch(text):
         kinds, text = tuple(kind for kind in KINDS if kind == prefixed[1].lower()), prefixed[2]
+    if not remote.is_trusted():  # imported playlists are the owner's
+        kinds = tuple(kind for kind in kinds if kind != "playlist")
+        if not kinds:
+            raise InputError("Only the owner may seed with a playlist. Give its tracks instead.")
     if "track" in kinds:
         row = catalog.ids.find(text)
         if row is None and _PATH.search(text):
@@ -54,7 +58,7 @@ def interpret(data: Dataset, seed: str) -> tuple[Meaning, str | None]:
         if row is not None:
             return _track(catalog, row), None
     if not prefixed and _is_shaped_like_an_id(catalog, text):
-        _refuse_id(data, text)
+        _refuse_id(data, text, kinds)
     meanings = _named(data, text, kinds)
     if prefixed and len(meanings) == 1 and kinds != ("track",):
         return meanings[0], None
@@ -134,10 +138,10 @@ def _is_shaped_like_an_id(catalog: Catalog, text: str) -> bool:
     return _DIGITS.sub("0", text.casefold()) in shapes
 
 
-def _refuse_id(data: Dataset, text: str) -> NoReturn:
+def _refuse_id(data: Dataset, text: str, kinds: tuple[Kind, ...]) -> NoReturn:
     ids = [text.lower(), text.upper(), text.lstrip("0")]
     close = [other for other in ids if data.catalog.ids.find(other) is not None]
-    close += [f"{meaning.kind}:{text}" for meaning in _named(data, text, KINDS)]
+    close += [f"{meaning.kind}:{text}" for meaning in _named(data, text, kinds)]
     advice = did_you_mean(close, "Check the id, or give the artist and title.")
     raise InputError(f"No track has the id {text!r}. {advice}")
 
@@ -147,6 +151,8 @@ def _refuse(data: Dataset, text: str, kinds: tuple[Kind, ...]) -> NoReturn:
     if kinds in (("artist",), ("genre",)):
         raise InputError(unknown_label(getattr(catalog, f"{kinds[0]}s"), kinds[0], text))
     if "track" in kinds and _FILE.search(text) and len(catalog.paths.utf8):
+        if not remote.is_trusted():
+            raise InputError(f"No track has the path {text!r}. Give its id or its name.")
         depth = len(search.path_parts(text))
         ends = (" ".join(search.path_parts(path.casefold())[-depth:]) for path in catalog.paths)
         paths = closest(" ".join(search.path_parts(text.casefold())), ends)

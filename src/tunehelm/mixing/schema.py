@@ -14,9 +14,19 @@ _KINDS = {
     "integer": "a whole number",
     "number": "a number",
     "string": "text",
+    "boolean": "true or false",
+    "object": "an object of names and values",
     "array": "a list of texts",
     "date-time": "a date and time such as 2025-03-01T18:00",
 }
+
+
+class FieldError(InputError):
+    """Bad input, with the path to the first field at fault, such as ("steer", "popular")."""
+
+    def __init__(self, message: str, path: tuple[str | int, ...] = ()) -> None:
+        super().__init__(message)
+        self.path = path
 
 
 class Schema(BaseModel):
@@ -36,8 +46,14 @@ class UserInput(Schema):
         try:
             super().__init__(**fields)
         except ValidationError as error:
-            faults = dict.fromkeys(_explain(type(self), fault) for fault in error.errors()[:5])
-            raise InputError(" ".join(faults)) from None
+            faults = error.errors(include_url=False)[:5]
+            causes = dict.fromkeys(_explain(type(self), fault) for fault in faults)
+            raise FieldError(" ".join(causes), path_of(faults[0])) from None
+
+
+def path_of(fault: ErrorDetails) -> tuple[str | int, ...]:
+    inner = fault.get("ctx", {}).get("error")
+    return fault["loc"] + (inner.path if isinstance(inner, FieldError) else ())
 
 
 def _explain(kind: type[BaseModel], fault: ErrorDetails) -> str:
@@ -45,6 +61,8 @@ def _explain(kind: type[BaseModel], fault: ErrorDetails) -> str:
         return str(fault["ctx"]["error"])
     name = str(fault["loc"][0]) if fault["loc"] else ""
     fields, nested = _allowed_values(kind)
+    if fault["type"] == "missing":
+        return f"{name} is missing. It must be {fields[name]}."
     if name in fields:
         given = fault["input"]
         shown = f"{given:.12g}" if isinstance(given, float) else reprlib.repr(given)
@@ -62,14 +80,15 @@ def _allowed_values(kind: type[BaseModel]) -> tuple[dict[str, str], dict[str, st
     schema = kind.model_json_schema()
     fields: dict[str, str] = {}
     nested: dict[str, str] = {}
-    for name, field in schema["properties"].items():
+    for name, optional_or_plain in schema["properties"].items():
+        field = optional_or_plain.get("anyOf", [optional_or_plain])[0]
         if "$ref" in field:
-            inner = schema["$defs"][field["$ref"].rpartition("/")[2]]["properties"]
+            field = schema["$defs"][field["$ref"].rpartition("/")[2]]
+        if inner := field.get("properties"):
             fields[name] = f"an object with any of {', '.join(inner)}"
             nested |= dict.fromkeys(inner, name)
         else:
-            optional_or_plain = field.get("anyOf", [field])[0]
-            fields[name] = _in_words(optional_or_plain)
+            fields[name] = _in_words(field)
     return fields, nested
 
 
@@ -80,6 +99,12 @@ def _in_words(field: dict[str, Any]) -> str:
             return f"one of {', '.join(values)}"
         case {"items": {"type": "integer"} as item}:
             return f"one or more, each {_in_words(item)}"
+        case {"items": {"enum": values}}:
+            return f"a list of any of {', '.join(values)}"
+        case {"items": {"$ref": _}, "maxItems": most}:
+            return f"a list of {field.get('minItems', 0)} to {most} objects"
+        case {"maxLength": most}:
+            return f"{kind} of {field.get('minLength', 0)} to {most} characters"
         case {"minimum": low, "maximum": high}:
             return f"{kind} from {low:.12g} to {high:.12g}"
         case {"exclusiveMinimum": low, "maximum": high}:

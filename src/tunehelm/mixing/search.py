@@ -12,17 +12,18 @@ from tunehelm.catalog.dataset import NOBODY, Dataset, Sequences
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.tracks import Catalog
 from tunehelm.errors import InputError
+from tunehelm.mixing import remote
 from tunehelm.mixing.lookup import SUGGESTIONS, containing
 
 # Words that people add between names, and that a catalogue may not hold.
-_LINKING_WORDS = {"by", "and", "the", "feat", "ft", "featuring"}
+LINKING_WORDS = {"by", "and", "the", "feat", "ft", "featuring"}
 # Of the tracks that hold every word, only the shortest and the most played are read in full.
 _READ_IN_FULL = 100
 
 
 def track_at(catalog: Catalog, path: str) -> int | None:
     """The track at a path: the whole of it, or else its end. The disk is never touched."""
-    typed = path_parts(path)
+    typed = absolute = path_parts(path)
     if not typed or not len(catalog.paths.utf8):
         return None
     spellings = {unicodedata.normalize(form, typed[-1]) for form in ("NFC", "NFD")}
@@ -30,8 +31,9 @@ def track_at(catalog: Catalog, path: str) -> int | None:
     stored: dict[tuple[str, ...], int] = {}
     for row in np.unique(rows).tolist():
         stored.setdefault(path_parts(catalog.paths[row]), row)
-    # Path.resolve would follow links on the disk.
-    absolute = path_parts(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+    if not remote.is_remote():  # the server's own folder and users mean nothing to a caller
+        # Path.resolve would follow links on the disk.
+        absolute = path_parts(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
     for whole in (absolute, typed):
         if whole in stored:
             return stored[whole]
@@ -42,9 +44,8 @@ def track_at(catalog: Catalog, path: str) -> int | None:
     ]
     if len(ends) > 1:
         examples = ", ".join(repr(catalog.paths[row]) for row in ends[:SUGGESTIONS])
-        raise InputError(
-            f"{len(ends):,} files match {path!r}, such as {examples}. Give more of the path."
-        )
+        such_as = f", such as {examples}" if remote.is_trusted() else ""
+        raise InputError(f"{len(ends):,} files match {path!r}{such_as}. Give more of the path.")
     return ends[0] if ends else None
 
 
@@ -66,8 +67,8 @@ def tracks_titled(catalog: Catalog, title: str) -> Ints:
 def tracks_with(data: Dataset, text: str) -> Ints:
     """The tracks whose names hold every word; of those, any whose whole title was given."""
     catalog, words = data.catalog, fold(text).split()
-    for wanted in (words, [word for word in words if word not in _LINKING_WORDS]):
-        rows = _with_words(catalog.search_words, wanted)
+    for wanted in (words, [word for word in words if word not in LINKING_WORDS]):
+        rows = rows_holding(catalog.search_words, [f" {word} " for word in wanted])
         if len(rows) > 2 * _READ_IN_FULL:
             sizes = np.diff(catalog.search_words.offsets)[rows].astype(float)
             keep = best(data.occurrences[rows], _READ_IN_FULL), best(-sizes, _READ_IN_FULL)
@@ -99,14 +100,14 @@ def playlists_called(sequences: Sequences, name: str, *, thorough: bool) -> list
     return [row for row in rows.tolist() if fold(sequences.names[row]) == key]
 
 
-def _with_words(texts: Texts, words: Iterable[str]) -> Ints:
-    rows = None
-    for word in sorted(set(words), key=len, reverse=True):
-        found = containing(texts, f" {word} ")
-        rows = found if rows is None else rows[found]
-        starts = texts.offsets[found]
-        texts = _subset(texts, starts, texts.offsets[found + 1] - starts)
-    return np.zeros(0, np.int64) if rows is None else rows
+def rows_holding(texts: Texts, parts: Iterable[str]) -> Ints:
+    """The rows that hold every part. Each is looked for only where the longer ones were found."""
+    longest_first = sorted(set(parts), key=len, reverse=True)
+    rows = containing(texts, longest_first[0]) if longest_first else np.zeros(0, np.int64)
+    for part in longest_first[1:]:
+        starts = texts.offsets[rows]
+        rows = rows[containing(_subset(texts, starts, texts.offsets[rows + 1] - starts), part)]
+    return rows
 
 
 def _subset(texts: Texts, starts: Ints, sizes: Ints | int) -> Texts:

@@ -1,0 +1,93 @@
+"""What one running server holds."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.tracks import Catalog
+from tunehelm.engine import Engine
+from tunehelm.errors import MissingDataError, NotReadyError
+from tunehelm.library import Library
+from tunehelm.mixing import remote
+from tunehelm.mixing.suggestions import Suggestions
+from tunehelm.services.streaming import Streams
+from tunehelm.web import rates
+from tunehelm.web.address import Address
+from tunehelm.web.metrics import Metrics
+from tunehelm.web.worker import Job, Worker
+
+FIRST_FIT_SECONDS = 120
+REFRESH_SECONDS = 30
+# Each holds a thread, and other routes need some.
+MOST_WAITING_REQUESTS = 16
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "default"  # of requests that name none
+    rate_limit: float = rates.PER_SECOND
+    music_folders: tuple[Path, ...] = ()  # where a path that is sent with a track may lead
+
+
+class Serving:
+    def __init__(self, library: Library, address: Address, settings: Settings) -> None:
+        self.library, self.address, self.settings = library, address, settings
+        # A cookie belongs to a host and not to a port, so two servers need two names.
+        self.cookie = f"tunehelm-{address.port}"
+        self.metrics = Metrics()
+        self.streams = Streams(library.home / "cache" / "audio")
+        self.worker = Worker(library, settings.method, self._count)
+        self._waiting = threading.Semaphore(MOST_WAITING_REQUESTS)
+        self._suggestions: Suggestions | None = None
+
+    def data(self, method: str | None = None) -> Dataset:
+        """The library as the method's model has it. Only a first fit is waited for."""
+        method = method or self.settings.method
+        try:
+            return self.library.engine(method).method.data
+        except NotReadyError:
+            return self._fit_first(method).method.data
+
+    def catalog(self, method: str | None = None) -> Catalog:
+        return self.data(method).catalog
+
+    def music_folders(self) -> list[Path]:
+        return [*self.settings.music_folders, *self.library.music_folders()]
+
+    def suggestions(self) -> Suggestions:
+        data, held = self.data(), self._suggestions
+        if held is None or held.data is not data:
+            held = self._suggestions = Suggestions(data)
+        return held
+
+    def catch_up(self) -> bool:
+        """Wait a while for the model to hold what was just written. Returns whether it does."""
+        method = self.settings.method
+        if not self.library.has_model(method):
+            return False
+        if not self.library.is_due(method):
+            return True
+        job = self.worker.submit(Job(kind="refresh", method=method))
+        return self._wait(lambda: job.has_ended, REFRESH_SECONDS) and job.state == "done"
+
+    def _fit_first(self, method: str) -> Engine:
+        if method != self.settings.method and not remote.is_trusted():
+            raise MissingDataError(f"No {method} model has been trained. Ask the server's owner.")
+        job = self.worker.submit(Job(kind="refresh", method=method))
+        self._wait(lambda: job.has_ended, FIRST_FIT_SECONDS)
+        if job.error and remote.is_trusted():
+            raise MissingDataError(job.error)
+        return self.library.engine(method)
+
+    def _wait(self, condition: Callable[[], bool], seconds: float) -> bool:
+        if not self._waiting.acquire(blocking=False):
+            return False
+        try:
+            return self.worker.wait(condition, seconds)
+        finally:
+            self._waiting.release()
+
+    def _count(self, job: Job) -> None:
+        self.metrics.jobs.labels(job.kind, job.state).inc()
