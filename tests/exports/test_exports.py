@@ -42,7 +42,7 @@ MIX = Mix(
 def test_m3u8(tmp_path):
     assert write_playlist(MIX, tmp_path / "Tonight.M3U8") == []
     assert (tmp_path / "Tonight.M3U8").read_bytes().decode() == (
-        "#EXTM3U\n#PLAYLIST:Tonight\n"
+        "#EXTM3U\n#PLAYLIST:Tonight\n# Made by tunehelm\n"
         "#EXTINF:201,Ash, Birch - Été & Co\n/music/Été #1.flac\n"
         "#EXTINF:-1,One\nsub/one.mp3\n"
     )
@@ -77,7 +77,7 @@ def test_jspf_locations_are_uris(tmp_path, path, location):
     write_playlist(mix_of(path=path), tmp_path / "a.jspf")
     track = {"location": [location], "identifier": ["tunehelm:track:t1"], "title": "One"}
     assert json.loads((tmp_path / "a.jspf").read_bytes()) == {
-        "playlist": {"title": "a", "track": [track]}
+        "playlist": {"title": "a", "creator": "Made by tunehelm", "track": [track]}
     }
 
 
@@ -112,14 +112,15 @@ def test_csv_text_is_never_a_formula_and_numbers_stay_numbers(tmp_path, title, c
 )
 def test_an_m3u8_entry_is_one_line_that_names_the_file(tmp_path, path, entry):
     write_playlist(mix_of(path=path), tmp_path / "a.m3u8")
-    assert (tmp_path / "a.m3u8").read_bytes().splitlines()[3:] == [entry]
+    assert (tmp_path / "a.m3u8").read_bytes().splitlines()[4:] == [entry]
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.text(st.sampled_from("\n\r\x00\x1b\x85\u2028\uffff<&#=%? aé"), min_size=1))
 def test_no_text_changes_the_structure_of_a_playlist(text):
     mix = mix_of(id=text, title=text, artists=[text], album=text, path=f"/{text}")
-    assert len(FORMATS[".m3u8"](mix, text).decode().splitlines()) == 4
+    assert len(FORMATS[".m3u8"](mix, text).decode().splitlines()) == 5
+    assert len(FORMATS[".pls"](mix, text).decode().splitlines()) == 7
     [track] = ElementTree.fromstring(FORMATS[".xspf"](mix, text)).find("trackList", XSPF)
     assert unquote(track.findtext("location", "", XSPF)) == f"file:///{text}"
 
@@ -134,7 +135,7 @@ def test_an_m3u8_says_which_tracks_it_cannot_hold(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.txt", r"\.m3u8.*\.json"), ("none/a.csv", "no folder"), ("folder.csv", "not a plain file")],
+    [("a.doc", r"\.m3u8.*\.json"), ("none/a.csv", "no folder"), ("folder.csv", "not a plain file")],
 )
 def test_a_bad_destination_is_refused(tmp_path, name, message):
     (tmp_path / "folder.csv").mkdir()

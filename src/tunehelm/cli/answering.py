@@ -13,7 +13,7 @@ from tunehelm.cli.terminal import Bars, Column, show_json, show_table, tell
 from tunehelm.errors import InputError
 from tunehelm.library import Library
 from tunehelm.methods import method_class
-from tunehelm.mixing.request import Mix, MixRequest, NextRequest, Pick
+from tunehelm.mixing.request import Mix, NextRequest, Pick, Request
 from tunehelm.mixing.schema import UserInput
 
 
@@ -25,7 +25,7 @@ def given_fields(context: typer.Context, kind: type[UserInput]) -> dict[str, Any
 
 def respond(
     context: typer.Context,
-    request: MixRequest | NextRequest,
+    request: Request,
     *,
     home: Path | None,
     batch: Path | None,
@@ -35,28 +35,65 @@ def respond(
     if batch and output:
         raise InputError("--batch prints its results, so it takes no -o. Redirect them with >.")
     method_class(request.method)  # a wrong name is refused once, not on each line of a batch
+    check_output(context, output)
     bars = Bars()
     with open_library(context, home, bars) as library:
         if batch:
             _answer_lines(library, batch, request, bars)
             return
-        if output:
-            _check_output(library, output)
         mix = library.answer(request)
+        bars.clear()
+        deliver(context, library, mix, output, as_json, ranked=isinstance(request, NextRequest))
+
+
+def check_output(context: typer.Context, output: Path | None) -> None:
+    """Refuse a destination that will not do, before the work of making a mix."""
+    options = _path_options(context)
     if output:
-        mix = _write(mix, output)
+        from tunehelm.exports import check_destination
+
+        check_destination(output, **options)
+    elif options["relative"] or options["prefix"] is not None:
+        raise InputError("--relative and --path-prefix are for a playlist file. Name one with -o.")
+
+
+def write(
+    context: typer.Context, library: Library, mix: Mix, output: Path, name: str | None = None
+) -> Mix:
+    """Returns the mix with notes on what the file leaves out."""
+    notes = library.write_playlist(mix, output, name=name, **_path_options(context))
+    tell(f"Wrote {output}.")
+    return mix.model_copy(update={"notes": mix.notes + notes})
+
+
+def deliver(
+    context: typer.Context,
+    library: Library,
+    mix: Mix,
+    output: Path | None,
+    as_json: bool,
+    *,
+    ranked: bool = False,
+) -> None:
+    """Write the file or show the tracks, and then the notes."""
+    if output:
+        mix = write(context, library, mix, output)
     if as_json:
         show_json(mix.model_dump())
         return
     if not output:
-        _show_tracks(mix, ranked=isinstance(request, NextRequest))
+        show_tracks(mix, ranked=ranked)
     for note in mix.notes:
         tell(f"Note: {note}")
+    if (
+        not output
+        and any(track.spotify_uri for track in mix.tracks)
+        and not any(track.path for track in mix.tracks)
+    ):
+        tell("Add -o mix.txt for lines to paste into Spotify's desktop app.")
 
 
-def _answer_lines(
-    library: Library, batch: Path, defaults: MixRequest | NextRequest, bars: Bars
-) -> None:
+def _answer_lines(library: Library, batch: Path, defaults: Request, bars: Bars) -> None:
     answered = failed = 0
     with _opened(batch) as lines:
         for result in library.batch((line for line in lines if line.strip()), defaults):
@@ -79,23 +116,12 @@ def _opened(batch: Path) -> Iterator[BinaryIO]:
             yield file
 
 
-def _check_output(library: Library, output: Path) -> None:
-    from tunehelm.exports import check_destination, lists_only_paths
-
-    check_destination(output)
-    if lists_only_paths(output) and (status := library.status()).tracks:
-        check_destination(output, has_paths=status.playable > 0)
+def _path_options(context: typer.Context) -> dict[str, Any]:
+    given = context.params
+    return {"relative": given.get("relative", False), "prefix": given.get("path_prefix")}
 
 
-def _write(mix: Mix, output: Path) -> Mix:
-    from tunehelm.exports import write_playlist
-
-    left_out = write_playlist(mix, output)
-    tell(f"Wrote {output}.")
-    return Mix(tracks=mix.tracks, notes=mix.notes + left_out)
-
-
-def _show_tracks(mix: Mix, *, ranked: bool) -> None:
+def show_tracks(mix: Mix, *, ranked: bool = False) -> None:
     columns = [Column("#", True, "dim"), Column("Title", style="bold"), Column("Artist")]
     columns.append(Column("Year", True))
     if ranked:

@@ -9,14 +9,18 @@ from tunehelm.catalog.formulas import FORMULA_START
 from tunehelm.mixing.request import Mix
 
 _DETAILS = ("album", "year", "duration_ms", "popularity", "path", "score", "reason")
+# Columns that only some libraries fill.
+_OCCASIONAL = ("start_ms", "end_ms", "spotify_uri")
 
 
 def as_csv(mix: Mix, name: str) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["position", "track_id", "title", "artist", *_DETAILS])
+    filled = (name for name in _OCCASIONAL if any(getattr(it, name) for it in mix.tracks))
+    columns = [*_DETAILS, *filled]
+    writer.writerow(["position", "track_id", "title", "artist", *columns])
     for position, track in enumerate(mix.tracks, 1):
-        details = [getattr(track, column) for column in _DETAILS]
+        details = [getattr(track, column) for column in columns]
         row = [position, track.id, track.title, "; ".join(track.artists), *details]
         writer.writerow(map(_inert, row))
     # Without the byte order mark, Excel reads the file in the system's own code page.

@@ -1,0 +1,51 @@
+"""Writing a mix to a file, with what the library knows of its music folders."""
+
+import os
+from pathlib import Path
+
+from tunehelm.errors import InputError, MissingDataError
+from tunehelm.exports import lists_only_paths, write_playlist
+from tunehelm.mixing.request import Mix
+from tunehelm.services.home import Home
+
+_MOUNT = "If the drive is not mounted, mount it and import the folder again."
+
+
+def music_folders(home: Home) -> list[Path]:
+    from tunehelm.store.files import read_roots  # most mixes are written without SQLAlchemy
+
+    with home.store().transaction() as connection:
+        return read_roots(connection)
+
+
+def write_mix(
+    home: Home, mix: Mix, path: Path, name: str | None, relative: bool, prefix: str | None
+) -> list[str]:
+    if prefix is not None and "=" not in prefix:
+        prefix = f"{_folder_of(mix, music_folders(home))}={prefix}"
+    notes = _unavailable(home, mix, path)
+    return notes + write_playlist(mix, path, name=name, relative=relative, prefix=prefix)
+
+
+def _folder_of(mix: Mix, folders: list[Path]) -> Path:
+    paths = [Path(track.path) for track in mix.tracks if track.path]
+    used = [folder for folder in folders if any(path.is_relative_to(folder) for path in paths)]
+    if len(used) != 1:
+        cause = f"lie in {len(used)} music folders" if used else "lie in no imported folder"
+        raise InputError(f"These tracks {cause}, so give the path prefix as FROM=TO.")
+    return used[0]
+
+
+def _unavailable(home: Home, mix: Mix, path: Path) -> list[str]:
+    """With no file to play, a mix holds tracks from history, which are not the owner's music."""
+    paths = [track.path for track in mix.tracks if track.path]
+    if mix.tracks and not paths and (folders := music_folders(home)):
+        gone = f"The files in {', '.join(map(str, folders))} are unavailable"
+        if lists_only_paths(path):
+            raise MissingDataError(f"{gone}, so {path.name} was not written. {_MOUNT}")
+        return [f"{gone}, so these tracks are known only from history. {_MOUNT}"]
+    absent = [Path(it) for it in paths if not os.path.isfile(it)]  # noqa: PTH113
+    folders = music_folders(home) if absent else []
+    if count := sum(any(map(file.is_relative_to, folders)) for file in absent):
+        return [f"Files that have gone since the last import: {count} of {len(paths)}. {_MOUNT}"]
+    return []

@@ -1,0 +1,1 @@
+"""Music folders: finding the files, and reading what they say of themselves."""

@@ -1,0 +1,74 @@
+"""Which known track each newly read one is, whatever became of its path and its tags."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from tunehelm.catalog.mentions import Mention
+from tunehelm.catalog.names import fold
+from tunehelm.sources.folders.fingerprints import digest
+
+# 48 bits. An id that is taken is passed over, so a clash costs nothing.
+_ID_DIGITS = 12
+
+
+class Traits(NamedTuple):
+    """What a track or a playlist file can be known again by."""
+
+    fingerprint: str
+    path: str
+    title: str
+    names: Hashable = ()
+
+    @classmethod
+    def of(cls, mention: Mention, fingerprint: str) -> "Traits":
+        names = mention.title, mention.artists, mention.album
+        return cls(fingerprint, mention.locations[0].path, mention.title, names)
+
+    def tail(self, parts: int) -> tuple[str, ...]:
+        return tuple(self.path.rsplit(os.sep, parts)[1:])
+
+
+# The surest first. Only copies of the same audio need more than the fingerprint.
+_CLUES: list[Callable[[Traits], Hashable]] = [
+    lambda it: (it.fingerprint, it.path),
+    lambda it: (it.fingerprint, it.names, it.tail(3)),
+    lambda it: (it.fingerprint, it.names, it.tail(2)),
+    lambda it: (it.fingerprint, it.names, it.tail(1)),
+    lambda it: (it.fingerprint, it.names),
+    lambda it: (it.fingerprint, it.tail(2)),
+    lambda it: (it.fingerprint, it.tail(1)),
+    lambda it: it.fingerprint,
+    lambda it: (it.path, fold(it.title)),  # the same song in a new rip
+]
+
+
+def recognise(arrived: Sequence[Traits], vacated: dict[str, Traits], taken: set[str]) -> list[str]:
+    """An id for each arrival: that of the vacated one which it is, or else a new one."""
+    ids: dict[int, str] = {}
+    left = dict(sorted(vacated.items(), key=lambda item: item[1].path))
+    for clue in _CLUES:
+        if not left:
+            break
+        candidates = defaultdict[Hashable, deque[str]](deque)
+        for id_, traits in left.items():
+            candidates[clue(traits)].append(id_)
+        for at, traits in enumerate(arrived):
+            if at not in ids and (fitting := candidates.get(clue(traits))):
+                ids[at] = fitting.popleft()
+                del left[ids[at]]
+    taken = set(taken)
+    return [ids.get(at) or _new_id(traits, taken) for at, traits in enumerate(arrived)]
+
+
+def _new_id(traits: Traits, taken: set[str]) -> str:
+    """From the content and not the place, so that any home gives a folder the same ids."""
+    id_, copies = traits.fingerprint[:_ID_DIGITS], count()
+    while id_ in taken:
+        copy = next(copies)
+        id_ = digest(traits.fingerprint, traits.names, traits.tail(min(copy + 1, 4)), copy)
+        id_ = id_[:_ID_DIGITS]
+    taken.add(id_)
+    return id_

@@ -1,0 +1,1 @@
+"""Playlist files: M3U, PLS, XSPF and JSPF."""
