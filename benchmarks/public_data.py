@@ -10,6 +10,7 @@ PATHS = {
     "yes_small": "yes/yes_small",
     "yes_complete": "yes/yes_complete",
     "spotify_songs": "tidytuesday_spotify/spotify_songs.csv",
+    "lastfm_1k": "lastfm_1k",
 }
 
 

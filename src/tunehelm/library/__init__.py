@@ -10,6 +10,7 @@ from tunehelm.engine import Engine
 from tunehelm.library.access import Access
 from tunehelm.library.analysis import Analysis
 from tunehelm.library.everyday import Everyday
+from tunehelm.library.folders import Folders
 from tunehelm.library.identity import Identity
 from tunehelm.library.listening import Listening
 from tunehelm.library.players import Players
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from tunehelm.services.overview import Overview
 
 
-class Library(Everyday, Identity, Analysis, Sound, Listening, Access, Players, Queries):
+class Library(Everyday, Folders, Identity, Analysis, Sound, Listening, Access, Players, Queries):
     """The tracks, playlists, listens and models in one home folder.
 
     It keeps its models in memory, and follows what other processes import or train.
@@ -47,6 +48,7 @@ class Library(Everyday, Identity, Analysis, Sound, Listening, Access, Players, Q
         *paths: str | PathLike[str],
         listener: str | None = None,
         columns: Mapping[str, str] | None = None,
+        timezone: str | None = None,
     ) -> "ImportSummary":
         """Import files, folders and zips. A model that they outgrow is trained again.
 
@@ -55,13 +57,19 @@ class Library(Everyday, Identity, Analysis, Sound, Listening, Access, Players, Q
 
         listener: whose listens they are, where a file does not say.
         columns: the header of each role that is not recognised, such as `{"title": "Song"}`.
+        timezone: of a player that logs local time, such as Europe/Oslo. By default this machine's.
         """
         from tunehelm.services.importing import import_paths
 
         files = [Path(path) for path in paths]
         summary = self._home.change(
             lambda store: import_paths(
-                store, files, listener=listener, columns=columns, progress=self._progress
+                store,
+                files,
+                listener=listener,
+                columns=columns,
+                timezone=timezone,
+                progress=self._progress,
             )
         )
         added: Counter[str] = Counter()

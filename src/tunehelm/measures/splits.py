@@ -3,6 +3,8 @@
 What is held out of a sequence is always its end, or all of it.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Ints
@@ -13,15 +15,28 @@ def by_playlist(sequences: Sequences, share: float, rng: np.random.Generator) ->
     """Random playlists, and each listener's latest sessions, so that no evidence is from later."""
     lengths = sequences.tracks.lengths
     held = _draw((lengths > 0) & (sequences.listeners == NOBODY), share, rng)
-    sessions = np.flatnonzero((lengths > 0) & (sequences.listeners != NOBODY))
-    starts = sequences.times[sequences.tracks.offsets[sessions]]
-    newest_first = sessions[np.lexsort((-starts, sequences.listeners[sessions]))]
-    listeners = sequences.listeners[newest_first]
-    age = np.arange(len(listeners)) - np.searchsorted(listeners, listeners)
+    sessions, ages, counts = _sessions_by_age(sequences)
     # Rounding at random lets listeners with only a few sessions take part too.
-    counts = np.bincount(listeners)
-    held[newest_first] = age < np.floor(counts * share + rng.random(len(counts)))[listeners]
+    wanted = np.floor(counts * share + rng.random(len(counts)))
+    held[sessions] = ages < wanted[sequences.listeners[sessions]]
     return held.repeat(lengths)
+
+
+def in_turn(
+    sequences: Sequences, folds: int, rng: np.random.Generator
+) -> Iterator[tuple[Bools, Bools]]:
+    """For each fold, the entries to hide, and those of them to ask about.
+
+    Playlists are dealt at random. A listener's sessions are dealt by time, and hide all later ones.
+    """
+    dealt = rng.permutation(len(sequences)) % folds
+    sessions, ages, counts = _sessions_by_age(sequences)
+    # The oldest sessions are never asked about, since nothing came before them.
+    dealt[sessions] = ages * (folds + 1) // counts[sequences.listeners[sessions]]
+    is_session, lengths = sequences.listeners != NOBODY, sequences.tracks.lengths
+    for fold in range(folds):
+        asked = dealt == fold
+        yield (asked | (is_session & (dealt < fold))).repeat(lengths), asked.repeat(lengths)
 
 
 def by_position(sequences: Sequences, share: float) -> Bools:
@@ -56,3 +71,13 @@ def _draw(among: Bools, share: float, rng: np.random.Generator) -> Bools:
     drawn = np.zeros(len(among), bool)
     drawn[rng.choice(rows, round(len(rows) * share), replace=False)] = True
     return drawn
+
+
+def _sessions_by_age(sequences: Sequences) -> tuple[Ints, Ints, Ints]:
+    """The sessions, how many of its listener's are later than each, and each listener's count."""
+    sessions = np.flatnonzero((sequences.tracks.lengths > 0) & (sequences.listeners != NOBODY))
+    starts = sequences.times[sequences.tracks.offsets[sessions]]
+    newest_first = sessions[np.lexsort((-starts, sequences.listeners[sessions]))]
+    listeners = sequences.listeners[newest_first]
+    ages = np.arange(len(listeners)) - np.searchsorted(listeners, listeners)
+    return newest_first, ages, np.bincount(listeners)

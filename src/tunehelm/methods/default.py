@@ -9,6 +9,7 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import InputError, MissingDataError
 from tunehelm.mixing.method import Context, Fitting, Method, Outcome
 from tunehelm.mixing.reasons import taste_reason
+from tunehelm.model.atlas import Atlas
 from tunehelm.model.counts import Counts
 from tunehelm.model.head import Head, Verdict
 from tunehelm.model.likeness import Likeness
@@ -32,6 +33,10 @@ class Default(Method):
     @cached_property
     def scenes(self) -> Scenes | None:
         return Scenes.of(self.data, self.taste.counts.neighbours.members)
+
+    @cached_property
+    def atlas(self) -> Atlas | None:
+        return Atlas.of(self.data, self.taste.counts.neighbours.members, self.scenes)
 
     @classmethod
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:

@@ -32,8 +32,7 @@ def make_daily(method: Method, request: DailyRequest, lately: Lately | None = No
     now = request.now or datetime.now()
     start = _start_of_day(method, request, now, lately or Lately())
     data, passed = method.data, start.filters.passed()
-    fondness, notes = _fondness(data, start.context)
-    fondness = fondness * _may_shape(data, passed)
+    fondness, notes = _fondness(data, start.context, _may_shape(data, passed))
     sides = sides_of(data, fondness, method.track_vectors(), request.count)
     mixes: list[NamedMix] = []
     used = np.zeros(len(sides), bool)  # by song
@@ -78,14 +77,15 @@ def _start_of_day(method: Method, request: DailyRequest, now: datetime, lately: 
     return replace(start, context=replace(start.context, time=np.nan))
 
 
-def _fondness(data: Dataset, context: Context) -> tuple[Floats, list[str]]:
-    person = Person.of(data, context.listener, context.lately, context.time)
-    if person is None or not person.lasting.any():
-        note = "This listener has no history yet, so these are the sides of the library."
-        return data.occurrences + 0.1, [note]
+def _fondness(data: Dataset, context: Context, counted: Bools) -> tuple[Floats, list[str]]:
     fondness = np.zeros(len(data.catalog))
-    fondness[person.tracks] = person.lasting[:-1]
-    return fondness * np.exp(person.leanings), []
+    if person := Person.of(data, context.listener, context.lately, context.time):
+        fondness[person.tracks] = person.lasting[:-1]
+        fondness *= np.exp(person.leanings) * counted
+    if fondness.any():
+        return fondness, []
+    note = "This listener has played none of these artists, so these are the library's sides."
+    return (data.occurrences + 0.1) * counted, [note]
 
 
 def _may_shape(data: Dataset, passed: Bools) -> Bools:

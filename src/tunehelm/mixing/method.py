@@ -10,8 +10,11 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import NOBODY, Dataset
 from tunehelm.catalog.lately import Lately
+from tunehelm.model.atlas import Atlas
 from tunehelm.model.head import Head
+from tunehelm.model.neighbours import Neighbours
 from tunehelm.model.scales import Scales
+from tunehelm.model.scenes import Scenes
 from tunehelm.progress import Progress, silent
 
 Outcome = Literal["finish", "skip", "like", "dislike"]
@@ -73,6 +76,12 @@ class Method(ABC):
     def scales(self) -> Scales:
         """What the sliders act on. It lives here in order to be saved with the model."""
         return Scales.of(self.data)
+
+    @cached_property
+    def atlas(self) -> Atlas | None:
+        """What a radio learns over. None for a method that learns from outcomes by itself."""
+        members = Neighbours.of(self.data).members
+        return Atlas.of(self.data, members, Scenes.of(self.data, members))
 
     def start(self, context: Context) -> Any:
         return context

@@ -4,6 +4,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, best
 from tunehelm.catalog.dataset import DAY_SECONDS, Dataset
+from tunehelm.catalog.tracks import Catalog
 from tunehelm.model.ballots import RECENT, Ballots
 from tunehelm.model.counts import Counts
 from tunehelm.model.facts import POPULARITY, SOUND, YEAR
@@ -35,6 +36,7 @@ def gather(
         | _same_places(data, counts, ballots, tally)
         | _repeats(history, tally)
         | _artists(data, history, tracks)
+        | _releases(data.catalog, history[0], tracks)
         | _popularity(data, counts, history, tracks)
         | _likeness(likeness, history[:RECENT], tracks)
     )
@@ -109,6 +111,7 @@ def _same_places(data: Dataset, counts: Counts, ballots: Ballots, tally: Tally) 
         "like places": np.log1p(by_list.sum()),
         "just before": plain[BEFORE],
         "next": plain[NEXT],
+        "share of next": np.expm1(plain[NEXT]) / (len(chosen) + 0.5),
         "before in like lists": in_lists[BEFORE],
         "next in like lists": in_lists[NEXT],
         "later in like lists": in_lists[LATER],
@@ -128,6 +131,7 @@ def _repeats(history: Ints, tally: Tally) -> Evidence:
     periods = earlier.argmax(1) - ages[: len(latest)]
     weights = ROTATION_WEIGHTS[: len(latest)] * (periods > 0)
     fit = np.exp(-np.abs(lags[:, None] - periods).astype(np.float32) / 8)
+    followers = history[:-1][history[1:] == history[0]]
     return {
         "seen": seen.astype(np.float32),
         "lag": np.log1p(lags),
@@ -135,7 +139,9 @@ def _repeats(history: Ints, tally: Tally) -> Evidence:
         "times seen": np.log1p(tally.total(history)),
         "exactly due": seen * ((fit * fit) ** 2 @ weights),
         "about due": seen * (fit @ weights),
-        "followed the last here": tally.total(history[:-1][history[1:] == history[0]]),
+        "followed the last here": np.log1p(tally.total(followers)),
+        "followed the last just now": tally.total(followers[:1]),
+        "the last is a repeat": float(len(followers) > 0),
         "repeat rate": 1 - len(set(history.tolist())) / len(history),
         "history length": np.log(len(history)),
     }
@@ -153,6 +159,15 @@ def _artists(data: Dataset, history: Ints, tracks: Ints) -> Evidence:
         "artist times seen": np.log1p((heard[:RECENT, None] == own).sum(0) * (own > 0)),
         "artist repeat rate": 1 - len(set(heard.tolist())) / len(history),
         "album times seen": np.log1p(same_album),
+    }
+
+
+def _releases(catalog: Catalog, last: int, tracks: Ints) -> Evidence:
+    albums, numbers = catalog.albums.first, catalog.number("track_number")
+    on_album = (albums[tracks] == albums[last]) & (albums[last] >= 0)
+    return {
+        "same song": (catalog.songs[tracks] == catalog.songs[last]).astype(np.float32),
+        "next on the album": (on_album & (numbers[tracks] == numbers[last] + 1)).astype(np.float32),
     }
 
 

@@ -24,7 +24,8 @@ def sides_of(data: Dataset, fondness: Floats, vectors: Floats | None, count: int
     artists = data.catalog.artists
     groups = np.where(artists.first >= 0, artists.first, len(artists) + np.arange(len(fondness)))
     weights = np.bincount(groups, fondness)
-    leading = np.sort(best(weights, min(LEADING_ARTISTS, np.count_nonzero(weights))))
+    leading = np.sort(best(weights, LEADING_ARTISTS))
+    leading = leading[weights[leading] > 0]
     places = np.full(len(weights), UNPLACED)
     places[leading] = np.arange(len(leading))
     placed = places[groups]

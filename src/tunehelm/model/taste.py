@@ -93,7 +93,7 @@ class Moment:
         scores = np.log(first)
         if self.taste.ranker is not None and len(self.history):
             top = best(first, CANDIDATES)
-            evidence = self.evidence(tracks[top], first[top], spread["policy"][top])
+            evidence = self.evidence(tracks[top], first[top], broadest(spread)[top])
             ranked = scores[top] + correction(np, self.taste.ranker, evidence)
             scores[top] = log_softmax(ranked) + np.log(first[top].sum())
         if person := self.ear.person:
@@ -124,13 +124,18 @@ class Moment:
             total += shares[name] * probabilities
         return total / total.sum() + LEAST_PROBABILITY
 
-    def evidence(self, tracks: Ints, first_stage: Floats, policy: Floats) -> Floats:
+    def evidence(self, tracks: Ints, first_stage: Floats, broad: Floats) -> Floats:
         """The ranker's inputs, as (tracks, inputs). The first is the first stage's score."""
         taste = self.taste
         named = gather(taste.data, taste.counts, taste.likeness, self.ballots, tracks)
         named |= personal(taste.data, self.ear.person, tracks)
-        columns = [np.log(first_stage), np.log(policy + LEAST_PROBABILITY), *named.values()]
+        columns = [np.log(first_stage), np.log(broad + LEAST_PROBABILITY), *named.values()]
         evidence = np.empty((len(columns), len(tracks)), np.float32)
         for row, column in enumerate(columns):
             evidence[row] = column
         return evidence.T
+
+
+def broadest(spread: dict[str, Floats]) -> Floats:
+    """The policy's probabilities, or those of likeness where there is no policy."""
+    return next(iter(spread.values()))

@@ -10,7 +10,7 @@ from tunehelm.catalog.arrays import Floats, Ints, best
 from tunehelm.catalog.dataset import NOBODY, Sequences
 from tunehelm.catalog.lately import Lately
 from tunehelm.model.tally import Tally
-from tunehelm.model.taste import PRIOR_SHARES, Moment, Taste
+from tunehelm.model.taste import PRIOR_SHARES, Moment, Taste, broadest
 from tunehelm.progress import Progress
 
 # The ranker sees the true track, its strongest rivals, and a sample that stands for all the rest.
@@ -59,7 +59,7 @@ def fit_shares(cases: Iterator[Case], everything: Ints) -> dict[str, float]:
         row = {name: spread[target] for name, spread in moment.spread(everything).items()}
         for name, votes in moment.ballots.votes.items():
             row[name] = votes.weights[votes.tracks == target].sum()
-        rows.append([row[name] for name in PRIOR_SHARES])
+        rows.append([row.get(name, 0) for name in PRIOR_SHARES])
     likelihoods, prior = np.array(rows) + 1e-30, np.array(list(PRIOR_SHARES.values()))
     shares = np.full(len(prior), 1 / len(prior))
     for _ in range(100):
@@ -67,7 +67,8 @@ def fit_shares(cases: Iterator[Case], everything: Ints) -> dict[str, float]:
         credit = (parts / parts.sum(1, keepdims=True)).sum(0)
         shares = (credit + PRIOR_CASES * prior) / (len(rows) + PRIOR_CASES)
     fitted = dict(zip(PRIOR_SHARES, shares.tolist(), strict=True))
-    return fitted | {"likeness": 0.0} if fitted["likeness"] < LEAST_LIKENESS else fitted
+    is_idle = fitted["likeness"] < LEAST_LIKENESS and fitted["policy"] > fitted["likeness"]
+    return fitted | {"likeness": 0.0} if is_idle else fitted
 
 
 def hold_contests(
@@ -84,7 +85,7 @@ def hold_contests(
         first = moment.first_stage(spread, tally)
         tracks, logits[number] = _contestants(first, target, rng)
         distinct, places = np.unique(tracks, return_inverse=True)
-        rows = moment.evidence(distinct, first[distinct], spread["policy"][distinct])[places]
+        rows = moment.evidence(distinct, first[distinct], broadest(spread)[distinct])[places]
         if number == 0:
             evidence = np.empty((count, *rows.shape), np.float16)
         evidence[number] = rows

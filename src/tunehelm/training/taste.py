@@ -5,27 +5,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Floats, Ints
+from tunehelm.catalog.arrays import Bools, Floats
 from tunehelm.catalog.dataset import Dataset, PlayCounts
-from tunehelm.measures.splits import by_playlist, draw_cases
+from tunehelm.measures.splits import by_playlist, draw_cases, in_turn
 from tunehelm.model.counts import Counts
 from tunehelm.model.facts import genre_facts
 from tunehelm.model.likeness import Likeness
+from tunehelm.model.policy import Policy
 from tunehelm.model.rewards import unit_length
 from tunehelm.model.taste import PRIOR_SHARES, Taste
 from tunehelm.progress import Progress
-from tunehelm.training.cases import RIVALS, fit_shares, hold_contests, walk
+from tunehelm.training.cases import RIVALS
+from tunehelm.training.judging import Fold, fit_judges
 from tunehelm.training.parts import Parts
 from tunehelm.training.policy import PolicyTrainer
-from tunehelm.training.ranker import fit_ranker
 from tunehelm.training.transe import fit_transe
 from tunehelm.training.wmf import fit_wmf, play_matrix
 
 GRAPH_WIDTH = FACTOR_WIDTH = 32
 WMF_CONFIDENCE, WMF_REGULARISATION, WMF_SWEEPS = 5, 30, 6
 VALIDATION_SHARE, MOST_VALIDATION_ENTRIES = 0.1, 120_000
-# With fewer held-out cases than this, a fitted model would be worse than the prior shares.
-FEWEST_CASES, MOST_CASES, SHARE_CASES = 200, 40_000, 1000
+# With fewer cases than this, a fitted ranker would be worse than the prior shares.
+FEWEST_CASES, MOST_CASES = 500, 40_000
+# With fewer held-out cases than this, the policy adds less than more cases for the ranker do.
+FEWEST_POLICY_CASES = 2000
+FOLDS = 8
 # Each case scores the whole catalogue, so a large one gets fewer: this many track scores in all.
 CASE_BUDGET = 3e9
 
@@ -45,11 +49,11 @@ def fit_taste(
     sequences, size = data.sequences, len(data.catalog)
     share = min(VALIDATION_SHARE, MOST_VALIDATION_ENTRIES / max(len(sequences.times), 1))
     held = by_playlist(sequences, share, rng)
-    entries = draw_cases(sequences, held, int(min(MOST_CASES, CASE_BUDGET / size)), rng)
+    entries = draw_cases(sequences, held, _most_cases(data), rng)
     seen = data.keeping(~held)
     seen_lists = seen.lists()
-    if len(entries) < FEWEST_CASES or size <= RIVALS or seen_lists[0].lengths.max() < 2:
-        return Taste(data, Counts.of(data), likeness, PRIOR_SHARES)
+    if len(entries) < FEWEST_POLICY_CASES or size <= RIVALS or seen_lists[0].lengths.max() < 2:
+        return _without_policy(data, likeness, rng, progress)
 
     facts = np.hstack([likeness.graph, genre_facts(data.catalog.genres), 0.3 * likeness.attributes])
     factors = _factorise(seen, seed)
@@ -57,12 +61,11 @@ def fit_taste(
     trainer = PolicyTrainer(parts, len(seen_lists[0].values), rng)
     validation = replace(data.keeping(held), play_counts=PlayCounts())
     policy = trainer.fit(parts, seen_lists, validation.lists(), progress)
-    unranked = Taste(seen, Counts.of(seen), likeness.with_prior_of(seen), PRIOR_SHARES, policy)
-    ranked = _with_ranker(unranked, data, entries, rng, progress)
+    fold = Fold(_counted(seen, likeness, policy), entries)
+    shares, ranker = fit_judges([fold], sequences, rng, progress)
     if rehearse:
-        rehearse(ranked, held)
-    shares, ranker = ranked.shares, ranked.ranker
-    del unranked, ranked, seen_lists
+        rehearse(replace(fold.taste, shares=shares, ranker=ranker), held)
+    del fold, seen_lists
 
     parts = Parts.of(data, facts, unit_length(_factorise(data, seed, factors)[1]))
     policy = trainer.fine_tune(parts, data.lists(), progress)
@@ -78,18 +81,26 @@ def _factorise(
     return fit_wmf(confidence, FACTOR_WIDTH, WMF_REGULARISATION, sweeps, seed, start)
 
 
-def _with_ranker(
-    taste: Taste, data: Dataset, entries: Ints, rng: np.random.Generator, progress: Progress
+def _without_policy(
+    data: Dataset, likeness: Likeness, rng: np.random.Generator, progress: Progress
 ) -> Taste:
-    """Fit on entries that `taste` has not seen, or it would learn to trust leaked counts."""
-    sequences, everything = data.sequences, np.arange(len(data.catalog))
-    few = entries[:: -(-len(entries) // SHARE_CASES)]
-    taste = replace(taste, shares=fit_shares(walk(taste, sequences, few), everything))
-    cases = walk(taste, sequences, entries)
-    contests = hold_contests(cases, len(entries), everything, rng, progress)
-    return replace(taste, ranker=fit_ranker(contests, _checked(len(entries)), rng, progress))
+    """Counts are quick to rebuild, so the ranker can learn from every part of the data in turn."""
+    taste, sequences = Taste(data, Counts.of(data), likeness, PRIOR_SHARES), data.sequences
+    most = _most_cases(data) // FOLDS
+    parts = [
+        (hidden, draw_cases(sequences, asked, most, rng))
+        for hidden, asked in in_turn(sequences, FOLDS, rng)
+    ]
+    if sum(len(entries) for _, entries in parts) < FEWEST_CASES or len(data.catalog) <= RIVALS:
+        return taste
+    folds = [Fold(_counted(data.keeping(~hidden), likeness), entries) for hidden, entries in parts]
+    shares, ranker = fit_judges(folds, sequences, rng, progress)
+    return replace(taste, shares=shares, ranker=ranker)
 
 
-def _checked(cases: int) -> Bools:
-    """A tenth of the cases, in five runs, so that few sequences lie on both sides."""
-    return np.arange(cases) * 50 // cases % 10 == 9
+def _counted(seen: Dataset, likeness: Likeness, policy: Policy | None = None) -> Taste:
+    return Taste(seen, Counts.of(seen), likeness.with_prior_of(seen), PRIOR_SHARES, policy)
+
+
+def _most_cases(data: Dataset) -> int:
+    return int(min(MOST_CASES, CASE_BUDGET / len(data.catalog)))
