@@ -7,8 +7,8 @@ import numpy as np
 from tunehelm.audio.decoding import RATE, Reader
 from tunehelm.catalog.arrays import Floats
 
-WINDOWS, WINDOW_SECONDS = 3, 6.0
-EDGE_SECONDS = 2.5
+WINDOWS, WINDOW_SECONDS = 3, 5.0
+EDGE_SECONDS = 2.0
 WHOLE_SECONDS = WINDOWS * WINDOW_SECONDS + 2 * EDGE_SECONDS  # no longer than this, all is read
 # Where windows are centred, as shares of the track. The later ones replace any that are silent.
 PLACES = (4 / 8, 2 / 8, 6 / 8, 3 / 8, 5 / 8, 1 / 8, 7 / 8, 0, 1, *np.arange(1, 16, 2) / 16)

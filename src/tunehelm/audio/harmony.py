@@ -13,11 +13,11 @@ MIDDLE_C_HZ = 261.626
 PROMINENCE = 20
 LEAST_PITCHED = 0.1  # the share of the power that partials must have for there to be a key
 
-# How well each degree of the scale fits a minor and a major key (Krumhansl and Kessler 1982).
+# How often each degree of the scale sounds in a minor and a major key (Temperley 2007).
 PROFILES = np.array(
     [
-        [6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17],
-        [6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88],
+        [0.712, 0.084, 0.474, 0.618, 0.049, 0.460, 0.105, 0.747, 0.404, 0.067, 0.133, 0.330],
+        [0.748, 0.060, 0.488, 0.082, 0.670, 0.460, 0.096, 0.715, 0.104, 0.366, 0.057, 0.400],
     ]
 )
 

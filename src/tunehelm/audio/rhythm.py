@@ -9,13 +9,16 @@ from tunehelm.catalog.arrays import Floats
 
 TEMPOS = np.geomspace(50, 210, 600)
 # Of tempos that fit equally, listeners tap the one nearest to this.
-USUAL_TEMPO, USUAL_OCTAVES = 115, 1.0
+USUAL_TEMPO, USUAL_OCTAVES = 110, 1.0
 BEATS = 4  # a tempo must fit at each of this many multiples of its period
 WEAKEST_BEAT = 0.15
 # Onsets that vary less than this are the ripple of a steady sound.
-STEADY = 0.02
-COMPRESSION = 0.3
-PADDED, FINER = 4096, 4
+STEADY = 0.03
+RECENT = 4  # frames that an onset must top, which the beating of close partials does not
+ENERGY_WEIGHT = 0.25
+DRIFT = 0.04  # of the tempo, between windows
+PADDED = 2048  # frames: twice the longest window, so that the autocorrelation does not wrap
+FINER = 4  # lags in a frame
 
 
 class Rhythm(NamedTuple):
@@ -36,9 +39,9 @@ def rhythm(windows: list[Floats]) -> Rhythm:
     # Half the tempo fits as well as the tempo does, but has less of the onsets' energy.
     energy = np.interp(TEMPOS / 60, np.fft.rfftfreq(PADDED, 1 / FRAME_RATE), spectra.mean(0))
     usual = np.exp(-0.5 * (np.log2(TEMPOS / USUAL_TEMPO) / USUAL_OCTAVES) ** 2)
-    rough = TEMPOS[np.argmax(fits.mean(0) * energy**ENERGY * usual)]
+    rough = TEMPOS[np.argmax(fits.mean(0) * energy**ENERGY_WEIGHT * usual)]
     # Players drift, so each window has its own tempo near the common one.
-    near = np.abs(np.log(TEMPOS / rough)) < 0.04
+    near = np.abs(np.log(TEMPOS / rough)) < DRIFT
     tempos = TEMPOS[near][fits[:, near].argmax(1)]
     strength = float(np.clip(fits.mean(0)[near].max(), 0, 1))
     if strength < WEAKEST_BEAT:
@@ -46,13 +49,11 @@ def rhythm(windows: list[Floats]) -> Rhythm:
     return Rhythm(float(np.median(tempos)), strength, 60 / tempos)
 
 
-ENERGY = 0.25
-
-
 def _onsets(bands: Floats) -> Floats:
-    """How much louder each frame is than the one before, less the local mean of that."""
-    loudness = bands**COMPRESSION
-    rises = np.maximum(np.diff(loudness, axis=0), 0).sum(1) / loudness.sum(1).mean()
+    """How much louder each frame is than those just before, less the local mean of that."""
+    loudness = np.sqrt(bands)
+    before = np.max([loudness[RECENT - lag : -lag] for lag in range(1, RECENT + 1)], 0)
+    rises = np.maximum(loudness[RECENT:] - before, 0).sum(1) / loudness.sum(1).mean()
     # Smoothing makes the result depend less on where in a frame an onset falls.
     rises = np.convolve(rises - rises.mean(), [0.25, 0.5, 0.25], "same")
     return rises - np.convolve(rises, np.hanning(65) / 32, "same")

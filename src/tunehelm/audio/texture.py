@@ -3,7 +3,6 @@
 import numpy as np
 
 from tunehelm.audio.harmony import SIZE
-from tunehelm.audio.rhythm import COMPRESSION
 from tunehelm.audio.spectra import FLOOR, FRAME_RATE, decibels, frequencies
 from tunehelm.catalog.arrays import Floats
 
@@ -14,6 +13,7 @@ FLAT_BINS = 32  # 172 Hz
 # For a bin of a fine spectrum. It hides the holes that lossy codecs cut where little is heard.
 FINE_FLOOR = FLOOR / 10
 QUIETEST_BASS = 1e-5
+COMPRESSION = 0.3  # loudness grows as this power of intensity (Stevens)
 
 
 def flutter(timbres: Floats) -> Floats:
