@@ -2,7 +2,8 @@ import unicodedata
 
 import pytest
 
-from tunehelm.catalog.names import fold, song_key, split_credits
+from tunehelm.catalog.names import fold, split_credits
+from tunehelm.catalog.titles import song_key
 
 
 @pytest.mark.parametrize(

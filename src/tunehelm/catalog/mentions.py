@@ -1,13 +1,18 @@
 """What one source said about one track. Tracks are derived from these."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from hashlib import blake2b
 from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.records import Standing, Track
+
+BY_NAMES = "n-"  # opens an id that is made of names
+DISC_STEP = 1000
+_TRUST = {True: 0, None: 1, False: 2}
 
 
 class Location(NamedTuple):
@@ -31,7 +36,7 @@ class Mention:
     """An empty field means that the source did not say."""
 
     id: str
-    standing: Standing = Standing.PLACEHOLDER  # at most LISTED: the rest follows from the fields
+    standing: Standing = Standing.PLACEHOLDER  # PLAYABLE only for a track on a music server
     title: str = ""
     artists: tuple[str, ...] = ()
     album: str = ""
@@ -40,14 +45,14 @@ class Mention:
     available: bool | None = None
     columns: Mapping[str, float | str] = field(default_factory=dict)
     has_id: bool = True  # False where the source gave only names, from which `id` is made
-    codes: Codes = field(default_factory=Codes)
+    codes: Codes = Codes()
     # Paths by which a playlist or another program's library knows it, and which may not exist.
     points_to: tuple[str, ...] = ()
 
     def known_by_names(self) -> Self:
         """The album is part of the id, since it tells which copy of a song was heard."""
         album = f".{_digest(fold(self.album), 4)}" if self.album else ""
-        return replace(self, id=f"n-{self.name_key}{album}", has_id=False)
+        return replace(self, id=f"{BY_NAMES}{self.name_key}{album}", has_id=False)
 
     @property
     def name_key(self) -> str | None:
@@ -56,21 +61,54 @@ class Mention:
             return None
         return _digest("\n".join(map(fold, (*self.artists, self.title))), 8)
 
-    def filled_from(self, other: "Mention") -> Self:
+    @property
+    def wanted_id(self) -> str:
+        """The id of a track that is named after this mention, unless another has taken it."""
+        return (
+            self.id.partition(".")[0]
+            if self.id.startswith(BY_NAMES) and not self.has_id
+            else self.id
+        )
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether it stands for a file or a server's track, even one that has gone missing."""
+        return bool(self.locations) or self.standing == Standing.PLAYABLE
+
+    @property
+    def is_playable(self) -> bool:
+        return self.is_copy and self.available is not False
+
+    @property
+    def length_ms(self) -> int:
+        return self._whole_number("duration_ms")
+
+    @property
+    def place_on_album(self) -> int:
+        """Rises by one with each track, and leaps between discs. 0 where it is not known."""
+        number = self._whole_number("track_number")
+        return number and number + DISC_STEP * max(self._whole_number("disc_number") - 1, 0)
+
+    def _whole_number(self, column: str) -> int:
+        value = self.columns.get(column, 0)
+        return 0 if isinstance(value, str) or not 0 < value < 2**31 else int(value)
+
+    def filled_from(self, other: "Mention") -> "Mention":
         """This mention, with `other` speaking where it is silent."""
-        return replace(
-            self,
-            standing=max(self.standing, other.standing),
-            title=self.title or other.title,
-            artists=self.artists or other.artists,
-            album=self.album or other.album,
-            genres=self.genres or other.genres,
-            locations=self.locations or other.locations,
-            available=other.available if self.available is None else self.available,
-            columns={**other.columns, **self.columns},
-            has_id=self.has_id or other.has_id,
-            codes=Codes(*(own or its for own, its in zip(self.codes, other.codes, strict=True))),
-            points_to=self.points_to or other.points_to,
+        mine, its = self.codes, other.codes
+        return Mention(
+            self.id,
+            max(self.standing, other.standing),
+            self.title or other.title,
+            self.artists or other.artists,
+            self.album or other.album,
+            self.genres or other.genres,
+            self.locations or other.locations,
+            other.available if self.available is None else self.available,
+            {**other.columns, **self.columns},
+            self.has_id or other.has_id,
+            Codes(mine.mbid or its.mbid, mine.isrc or its.isrc, mine.spotify or its.spotify),
+            self.points_to or other.points_to,
         )
 
     def updated_by(self, later: "Mention") -> "Mention":
@@ -81,31 +119,40 @@ class Mention:
                 return self.filled_from(later)
         return later.filled_from(self)
 
-    def as_track(self, public_id: str) -> Track:
-        path, start_ms, end_ms = self.locations[0] if self.locations else Location("")
-        standing = Standing.PLAYABLE if path else self.standing
-        if self.available is False:
-            standing = min(standing, Standing.WITHDRAWN)
-        title = self.title or (path and PurePath(path).stem)
-        return Track(
-            public_id,
-            title,
-            self.artists,
-            self.album,
-            self.genres,
-            path,
-            standing,
-            self.columns,
-            start_ms,
-            end_ms,
-            self.codes.spotify,
-        )
-
     @property
     def _spelling(self) -> tuple[bool, str]:
         """Ranks spellings of the same names, so that the order of imports does not choose."""
         names = " ".join((*self.artists, self.title))
         return names.isupper() or names.islower(), names
+
+
+def track_of(public_id: str, members: Sequence[Mention], *, own: bool) -> Track:
+    """One track from its mentions, head first. `own`: the head is a row of the user's table."""
+    said = reduce(Mention.filled_from, members)
+    # A file that a scan has seen comes before a path in a table, and that before a missing file.
+    copies = sorted((it for it in members if it.is_copy), key=lambda it: _TRUST[it.available])
+    places = [it.locations[0] for it in copies if it.locations]
+    gone = any(it.available is False for it in copies) and not copies[0].available
+    if copies and copies[0].available:
+        places = [it.locations[0] for it in copies if it.locations and it.is_playable]
+    standing = Standing.PLAYABLE if copies else said.standing
+    if gone or (members[0].available is False and (own or not copies)):
+        standing = min(standing, Standing.WITHDRAWN)
+    path, start_ms, end_ms = places[0] if places else Location("")
+    return Track(
+        public_id,
+        said.title or (path and PurePath(path).stem),
+        said.artists,
+        said.album,
+        said.genres,
+        path,
+        standing,
+        said.columns,
+        start_ms,
+        end_ms,
+        said.codes.spotify,
+        tuple(place.path for place in places[1:] if place.path != path),
+    )
 
 
 def _digest(text: str, size: int) -> str:

@@ -30,3 +30,4 @@ class Track:
     start_ms: int = 0  # within the file, where one file holds several tracks
     end_ms: int | None = None
     spotify_id: str = ""
+    other_paths: tuple[str, ...] = ()  # of copies, such as the same rip in another format

@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, Keys, Ragged, Texts
-from tunehelm.catalog.names import fold, song_key
+from tunehelm.catalog.names import fold
 from tunehelm.catalog.records import Standing, Track
+from tunehelm.catalog.titles import song_key
 
 # The eight features of Sakurai 2022, section 5.1, under Spotify's names.
 ACOUSTIC_COLUMNS = (
@@ -73,6 +74,8 @@ class Catalog:
     ids: Keys
     titles: Texts
     paths: Texts
+    other_paths: Texts  # of tracks' further copies
+    other_path_tracks: Ints
     spans: Ints  # (tracks, 2): the start and end within the file in ms; 0 for its own end
     spotify_ids: Texts
     artists: Labels
@@ -92,6 +95,10 @@ class Catalog:
             ids=Keys.of([track.id for track in tracks]),
             titles=Texts.of(track.title for track in tracks),
             paths=Texts.of(track.path for track in tracks),
+            other_paths=Texts.of(path for track in tracks for path in track.other_paths),
+            other_path_tracks=np.array(
+                [row for row, track in enumerate(tracks) for _ in track.other_paths], np.int32
+            ),
             spans=np.array([(it.start_ms, it.end_ms or 0) for it in tracks], "i4").reshape(-1, 2),
             spotify_ids=Texts.of(track.spotify_id for track in tracks),
             artists=Labels.of((track.artists for track in tracks), folded),

@@ -46,11 +46,21 @@ def read_numbers(connection: Connection, query: Query) -> Floats:
     return np.concatenate(parts)
 
 
+def read_rows(connection: Connection, query: Query) -> Iterator[tuple[Any, ...]]:
+    """A query's result as the driver gives it, with no conversion of types."""
+    with closing(connection.execute(query)) as result:
+        yield from result.cursor
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert values that the driver takes as they are, in the order of the table's columns."""
+    if rows:
+        connection.exec_driver_sql(str(table.insert().compile(connection)), list(rows))
+
+
 def insert_numbers(connection: Connection, table: Table, rows: Floats) -> None:
     """Insert a (rows, columns) array, with NULL for NaN."""
-    if len(rows):
-        statement = str(table.insert().compile(connection))
-        connection.exec_driver_sql(statement, list(zip(*as_values(table, rows), strict=True)))
+    insert_rows(connection, table, list(zip(*as_values(table, rows), strict=True)))
 
 
 def as_values(table: Table, rows: Floats) -> list[list[Any]]:

@@ -6,8 +6,8 @@ import numpy as np
 from sqlalchemy import Connection, Table, bindparam, select, tuple_, update
 
 from tunehelm.catalog.arrays import Floats, Ints
-from tunehelm.catalog.assembly import run_starts
 from tunehelm.catalog.batch import Count
+from tunehelm.catalog.listens import run_starts
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
 

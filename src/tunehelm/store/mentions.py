@@ -1,134 +1,121 @@
-"""Keeping what sources said about tracks, and the links that make tracks of it."""
+"""Keeping what sources said about tracks."""
 
+import json
 import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-import numpy as np
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, literal, select
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, insert, select
 
-from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.batch import TABLES, Count
 from tunehelm.catalog.mentions import Codes, Location, Mention
 from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
-from tunehelm.store.schema.core import links, locations, mentions, sources
-
-_SAME_NAMES = "names"
+from tunehelm.store.schema.core import locations, mentions, sources
 
 
 @dataclass
 class Merged:
-    ids: Ints  # the store's id for each mention
-    count: Count = field(default_factory=Count)  # of those that said more than an id
+    """What a block of mentions did to the store. Keys are the store's ids."""
+
+    ids: list[int] = field(default_factory=list)
+    added: dict[int, Mention] = field(default_factory=dict)
+    updated: dict[int, Mention] = field(default_factory=dict)
     placeholders: list[int] = field(default_factory=list)
 
 
 def read_mentions(connection: Connection, where: ColumnElement[bool]) -> dict[int, Mention]:
     located = defaultdict(list)
     query = select(locations).join(mentions).where(where).order_by(locations.c.position)
-    for id_, _, path, start_ms, end_ms in connection.execute(query):
+    for id_, _, path, start_ms, end_ms in bulk.read_rows(connection, query):
         located[id_].append(Location(os.fsdecode(path), start_ms, end_ms))
-    return {
-        row.id: Mention(
-            row.outside_id,
-            Standing(row.standing),
-            row.title,
-            tuple(row.artists),
-            row.album,
-            tuple(row.genres),
-            tuple(located.get(row.id, ())),
-            row.available,
-            row.attributes,
-            row.has_id,
-            Codes(row.mbid, row.isrc, row.spotify),
-            tuple(row.points_to),
+    said = mentions.c
+    # Artists and genres recur, so each list is decoded once, and shared.
+    names, codes, standing_of = (
+        cache(lambda it: tuple(json.loads(it))),
+        cache(Codes),
+        cache(Standing),
+    )
+    texts = [cast(it, Text) for it in said["artists", "genres", "attributes", "points_to"]]
+    plain = said["id", "outside_id", "standing", "title", "album", "available", "has_id"]
+    query = select(*plain, *texts, said.mbid, said.isrc, said.spotify).where(where)
+    found = {}
+    for row in bulk.read_rows(connection, query):
+        id_, outside_id, standing, title, album, available, has_id = row[:7]
+        artists, genres, attributes, points_to = row[7:11]
+        found[id_] = Mention(
+            outside_id,
+            standing_of(standing),
+            title,
+            names(artists),
+            album,
+            names(genres),
+            tuple(located.get(id_, ())),
+            None if available is None else bool(available),
+            json.loads(attributes),
+            bool(has_id),
+            codes(*row[11:]),
+            names(points_to),
         )
-        for row in connection.execute(select(mentions).where(where))
-    }
+    return found
+
+
+def read_sources(connection: Connection, where: ColumnElement[bool]) -> dict[int, str]:
+    """The name of each mention's source."""
+    name_of = {row.id: row.name for row in connection.execute(select(sources))}
+    rows = bulk.read_rows(connection, select(mentions.c.id, mentions.c.source_id).where(where))
+    return {id_: name_of[source] for id_, source in rows}
 
 
 def merge_mentions(
-    connection: Connection, source: int, said: Sequence[Mention], changes: Changes
+    connection: Connection, source: int, said: Sequence[Mention], count: Count, changes: Changes
 ) -> Merged:
-    merged = Merged(np.zeros(len(said), np.int32))
-    ids = [
-        id_
-        for block in bulk.blocks(said)
-        for id_ in _merge_block(connection, source, block, merged, changes)
-    ]
-    merged.ids[:] = ids
-    return merged
-
-
-def link_by_names(connection: Connection) -> None:
-    """Link each mention that has only names to the best mention with the same names."""
-    best_first = (
-        mentions.c.has_id.desc(),
-        mentions.c.available.is_(False),
-        exists().where(locations.c.mention_id == mentions.c.id).desc(),
-        mentions.c.standing.desc(),
-        sources.c.name != TABLES,
-        sources.c.name,
-        mentions.c.outside_id,
-    )
-    best = func.first_value(mentions.c.id).over(
-        partition_by=mentions.c.name_key, order_by=best_first
-    )
-    by_names = mentions.alias()
-    ranked = (
-        select(mentions.c.id, mentions.c.has_id, best.label("best"))
-        .join(sources)
-        .where(mentions.c.name_key.in_(select(by_names.c.name_key).where(~by_names.c.has_id)))
-        .subquery()
-    )
-    pairs = select(ranked.c.id, ranked.c.best, literal(_SAME_NAMES)).where(
-        ~ranked.c.has_id, ranked.c.id != ranked.c.best
-    )
-    connection.execute(delete(links).where(links.c.basis == _SAME_NAMES))
-    connection.execute(insert(links).from_select(list(links.columns), pairs))
-
-
-def _merge_block(
-    connection: Connection, source: int, said: Sequence[Mention], merged: Merged, changes: Changes
-) -> list[int]:
+    """Write one block. `count` takes in the mentions that say more than an id."""
     wanted = mentions.c.outside_id.in_([mention.id for mention in said])
     stored = read_mentions(connection, (mentions.c.source_id == source) & wanted)
     id_of = {mention.id: id_ for id_, mention in stored.items()}
     familiar = _known_by_names(connection, [it for it in said if it.id not in id_of])
+    # A table may add a column at a time. A scan says all, so a tag that it lacks is gone.
+    whole = connection.scalar(select(sources.c.name).where(sources.c.id == source)) != TABLES
     first_free = bulk.next_id(connection, mentions)
-    added: dict[int, Mention] = {}
-    updated: dict[int, Mention] = {}
+    merged = Merged()
     for mention in said:
-        id_ = id_of.setdefault(mention.id, first_free + len(added))
+        id_ = id_of.get(mention.id, first_free + len(merged.added))
+        merged.ids.append(id_)
         old = stored.get(id_)
-        new = old.updated_by(mention) if old else mention
+        new = old.updated_by(mention) if old and not (whole and mention.is_copy) else mention
         if new != old:
-            (updated if old else added)[id_] = new
+            (merged.updated if old else merged.added)[id_] = new
         if new.standing == Standing.PLACEHOLDER:
             merged.placeholders.append(id_)
         elif mention.id in familiar:
-            merged.count.known += 1
+            count.known += 1
         elif not old or old.standing == Standing.PLACEHOLDER:
-            merged.count.added += 1
+            count.added += 1
         elif new != old:
-            merged.count.updated += 1
+            count.updated += 1
         elif mention != Mention(mention.id):
-            merged.count.known += 1
-    _write(connection, source, added, updated)
-    changes.add(len(added))
-    changes.replace(map(stored.get, updated), updated.values())
-    return [id_of[mention.id] for mention in said]
+            count.known += 1
+    _write(connection, source, merged.added, merged.updated)
+    changes.add(len(merged.added))
+    changes.replace(map(stored.get, merged.updated), merged.updated.values())
+    return merged
 
 
 def _known_by_names(connection: Connection, new: Sequence[Mention]) -> set[str]:
-    """The ids of the mentions that will be linked to a stored track, and so add none."""
-    id_of = {mention.name_key: mention.id for mention in new if not mention.has_id}
-    query = select(mentions.c.name_key).where(mentions.c.name_key.in_(list(id_of)))
-    return {id_of[key] for key in connection.scalars(query)}
+    """The ids of the mentions whose names have been met before, and so add no track."""
+    keys = {it.id: it.name_key for it in new if not it.has_id and not it.is_copy and it.name_key}
+    query = select(mentions.c.name_key).where(mentions.c.name_key.in_(set(keys.values())))
+    met, familiar = set(connection.scalars(query)), set()
+    for id_, key in keys.items():
+        if key in met:
+            familiar.add(id_)
+        met.add(key)
+    return familiar
 
 
 def _write(

@@ -4,20 +4,29 @@ Rows are ordered by what the sources called them, never by the store's own ids, 
 of imports leaves no trace.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, delete, func, insert, select, true
+from sqlalchemy import Connection, select, true
 
-from tunehelm.catalog.arrays import Floats, Ints, Ragged, offsets_of
-from tunehelm.catalog.assembly import History, assemble, public_ids, run_starts
-from tunehelm.catalog.batch import LIVE, TABLES, Outcome, Playlists, Tallies
-from tunehelm.catalog.dataset import Dataset, Marks
-from tunehelm.catalog.records import Standing, Track
+from tunehelm.catalog.arrays import Ints, Keys, Ragged, offsets_of
+from tunehelm.catalog.assembly import marks_of, public_ids, sequences_of
+from tunehelm.catalog.batch import LIVE, TABLES, Playlists
+from tunehelm.catalog.dataset import Dataset, Marks, PlayCounts
+from tunehelm.catalog.listens import run_starts, skip_weights
+from tunehelm.catalog.mentions import Mention, track_of
+from tunehelm.catalog.names import fold
+from tunehelm.catalog.records import Track
+from tunehelm.catalog.sessions import Albums, Sessions, cut_sessions
 from tunehelm.catalog.tracks import Catalog
-from tunehelm.store.bulk import execute_each, read_numbers
-from tunehelm.store.mentions import read_mentions
+from tunehelm.matching.profiles import Rank, rank_of
+from tunehelm.store.analyses import read_sounds
+from tunehelm.store.bulk import read_numbers, read_rows
+from tunehelm.store.hearing import Hearing, Known, read_hearings, rows_by_id
+from tunehelm.store.mentions import read_mentions, read_sources
 from tunehelm.store.schema import core as schema
 
 
@@ -26,82 +35,88 @@ def read_revision(connection: Connection) -> str:
 
 
 def read_dataset(connection: Connection) -> Dataset:
-    tracks, track_rows = _read_tracks(connection)
+    known = Known.read(connection)
+    tracks, track_rows, albums = _read_tracks(connection, known.heads)
     catalog = Catalog.of(tracks)
     del tracks  # gigabytes, at a million tracks
     listeners = sorted(connection.execute(select(schema.listeners.c.name, schema.listeners.c.id)))
-    listener_rows = _rows_by_id([id_ for _, id_ in listeners])
-    history = _read_history(connection, listener_rows, track_rows)
-    data = assemble(
+    listener_ids = [id_ for _, id_ in listeners]
+    hearings = read_hearings(connection, listener_ids, known, track_rows)
+    sessions, play_counts, skips = _learnable(hearings, albums)
+    return Dataset(
         catalog,
-        _read_playlists(connection, track_rows),
-        [name for name, _ in listeners],
-        history,
-        _read_play_counts(connection, listener_rows, track_rows),
+        sequences_of(_read_playlists(connection, track_rows), sessions),
+        Keys.of([name for name, _ in listeners]),
+        play_counts,
+        skips,
+        _read_ratings(connection, rows_by_id(listener_ids), track_rows),
+        read_sounds(connection, track_rows, catalog),
     )
-    counted = read_numbers(connection, select(schema.skip_counts))
-    skipped = history.skipped
-    skips = _marks(
-        np.append(history.listeners[skipped], listener_rows[counted[:, 0].astype("i4")]),
-        np.append(history.tracks[skipped], track_rows[counted[:, 1].astype("i4")]),
-        np.append(np.ones(skipped.sum()), counted[:, 3]),
-        np.append(history.times[skipped], np.full(len(counted), np.nan)),
+
+
+def _read_tracks(connection: Connection, heads: Ints) -> tuple[list[Track], Ints, Albums]:
+    """The tracks; and for each mention id, its row among them and its album."""
+    said, source = read_mentions(connection, true()), read_sources(connection, true())
+    albums = _albums(said, heads)
+    track = schema.identities.c
+    query = select(track.mention_id, track.track_id).where(track.mention_id == track.head_id)
+    public = {id_: name for id_, name in read_rows(connection, query)}
+    ordered = sorted(said, key=lambda id_: _place(source[id_], said[id_].id))
+    others = defaultdict(list)
+    for id_ in sorted(
+        (it for it in ordered if it not in public), key=lambda it: rank_of(source[it], said[it])
+    ):
+        others[heads[id_]].append(said.pop(id_))
+    head_ids = [id_ for id_ in ordered if id_ in public]
+    tracks = []
+    for id_ in head_ids:
+        own = rank_of(source[id_], said[id_]) == Rank.OWN
+        tracks.append(track_of(public[id_], [said.pop(id_), *others.get(id_, ())], own=own))
+    return tracks, rows_by_id(head_ids, len(heads))[heads], albums
+
+
+def _albums(said: Mapping[int, Mention], heads: Ints) -> Albums:
+    """A listen is on the album that its own source names, or else on its track's."""
+    number_of = {"": 0}
+    number = cache(lambda album: number_of.setdefault(fold(album), len(number_of)))
+    numbers, places = np.zeros((2, len(heads)), np.int32)
+    numbers[list(said)] = [number(mention.album) for mention in said.values()]
+    places[list(said)] = [mention.place_on_album for mention in said.values()]
+    numbers = np.where(numbers > 0, numbers, numbers[heads])
+    return Albums(
+        numbers, np.where((places == 0) & (numbers == numbers[heads]), places[heads], places)
     )
-    return replace(data, skips=skips, ratings=_read_ratings(connection, listener_rows, track_rows))
 
 
-def write_identities(connection: Connection) -> None:
-    tracks, rows = _read_tracks(connection)
-    target = {row.mention_id: row.target_id for row in connection.execute(select(schema.links))}
-    connection.execute(delete(schema.identities))
-    new = [
-        {
-            "mention_id": id_,
-            "track_id": tracks[rows[id_]].id,
-            "head_id": target.get(id_, id_),
-            "basis": "",
-        }
-        for id_ in connection.scalars(select(schema.mentions.c.id))
-    ]
-    execute_each(connection, insert(schema.identities), new)
+def _learnable(hearings: Iterable[Hearing], albums: Albums) -> tuple[Sessions, PlayCounts, Marks]:
+    sessions, counts = [], []
+    skips: list[tuple[Any, ...]] = []
+    for listens, more_plays, more_skips in hearings:
+        sessions.append(cut_sessions(listens.take(~listens.skipped), albums))
+        counts.append((more_plays.listeners, more_plays.tracks, more_plays.values.astype("f4")))
+        dated, undated = listens.take(listens.skipped), np.full(len(more_skips.values), np.nan)
+        skips.append((dated.listeners, dated.tracks, skip_weights(listens), dated.times))
+        skips.append((more_skips.listeners, more_skips.tracks, more_skips.values, undated))
+    return Sessions(*_joined(sessions)), PlayCounts(*_joined(counts)), marks_of(*_joined(skips))
 
 
-def _marks(listeners: Ints, tracks: Ints, values: Floats, times: Floats) -> Marks:
-    order = np.lexsort((tracks, times, listeners))
-    return Marks(listeners[order], tracks[order], values[order].astype("f4"), times[order])
+def _joined(parts: Iterable[tuple[Any, ...]]) -> list[Any]:
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 
 def _read_ratings(connection: Connection, listener_rows: Ints, track_rows: Ints) -> Marks:
+    """The latest word on each track. What was said here outranks any import."""
     said = schema.ratings.c
-    query = select(
-        said.listener_id, said.mention_id, said.rating, said.rated_at, schema.sources.c.name == LIVE
-    ).join_from(schema.ratings, schema.sources)
+    columns = said["listener_id", "mention_id", "rating", "rated_at"]
+    query = select(*columns, schema.sources.c.name == LIVE).join_from(
+        schema.ratings, schema.sources
+    )
     whose, what, values, times, live = read_numbers(connection, query).T
     listeners, tracks = listener_rows[whose.astype("i4")], track_rows[what.astype("i4")]
     order = np.lexsort((values, -times, -live, tracks, listeners))
     order = order[run_starts(listeners[order], tracks[order])]
-    return _marks(
-        listeners[order], tracks[order], values[order], np.where(live, times, np.nan)[order]
-    )
-
-
-def _read_tracks(connection: Connection) -> tuple[list[Track], Ints]:
-    """The tracks, and the row among them of each mention id."""
-    said = read_mentions(connection, true())
-    query = select(schema.mentions.c.id, schema.sources.c.name).join(schema.sources)
-    source = {row.id: row.name for row in connection.execute(query)}
-    target = {row.mention_id: row.target_id for row in connection.execute(select(schema.links))}
-    ordered = sorted(said, key=lambda id_: _place(source[id_], said[id_].id))
-    for id_ in ordered:
-        if id_ in target:
-            said[target[id_]] = said[target[id_]].filled_from(said[id_])
-    own = [id_ for id_ in ordered if id_ not in target]
-    # A named track has a better claim to its id than a placeholder; then the user's own does.
-    claims = [2 * (said[id_].standing >= Standing.HEARD) + (source[id_] == TABLES) for id_ in own]
-    public = public_ids([said[id_].id for id_ in own], [source[id_] for id_ in own], claims)
-    rows = _rows_by_id(own, max(said, default=0))
-    rows[list(target)] = rows[list(target.values())]
-    return [said.pop(id_).as_track(name) for id_, name in zip(own, public, strict=True)], rows
+    times = np.where(live, times, np.nan)  # an import knows only when it arrived
+    return marks_of(listeners[order], tracks[order], values[order], times[order])
 
 
 def _read_playlists(connection: Connection, track_rows: Ints) -> Playlists:
@@ -118,33 +133,6 @@ def _read_playlists(connection: Connection, track_rows: Ints) -> Playlists:
     )
 
 
-def _read_history(connection: Connection, listener_rows: Ints, track_rows: Ints) -> History:
-    listens = schema.listens.c
-    outcome = func.coalesce(listens.outcome, int(Outcome.PLAYED))
-    query = select(listens.listener_id, listens.mention_id, listens.time, listens.turn, outcome)
-    listeners, mentions, times, turns, outcomes = read_numbers(connection, query).T
-    return History(
-        listener_rows[listeners.astype(np.int32)],
-        track_rows[mentions.astype(np.int32)],
-        times.astype(np.int64),
-        turns.astype(np.int32),
-        outcomes == Outcome.SKIPPED,
-    )
-
-
-def _read_play_counts(connection: Connection, listener_rows: Ints, track_rows: Ints) -> Tallies:
-    counts = schema.play_counts.c
-    query = select(counts.listener_id, counts.mention_id, counts.plays)
-    listeners, mentions, plays = read_numbers(connection, query).T
-    return Tallies(listener_rows[listeners.astype("i4")], track_rows[mentions.astype("i4")], plays)
-
-
 def _place(source: str, outside_id: str) -> tuple[bool, str, int, str]:
     """Sorts the user's own rows first, and "9" before "10"."""
     return source != TABLES, source, len(outside_id), outside_id
-
-
-def _rows_by_id(ids: Sequence[int], largest: int = 0) -> Ints:
-    rows = np.zeros(max([largest, *ids]) + 1, np.int32)
-    rows[np.array(ids, np.int32)] = np.arange(len(ids))
-    return rows

@@ -1,72 +1,76 @@
 """Counting what the store holds, as the Dataset would, without reading it out."""
 
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Connection, Table, case, func, select
+import numpy as np
+from sqlalchemy import Connection, delete, func, select
+from sqlalchemy.exc import OperationalError
 
-from tunehelm.catalog.batch import Outcome
+from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.records import Standing
-from tunehelm.store.bulk import Query
-from tunehelm.store.schema.core import (
-    links,
-    listeners,
-    listens,
-    locations,
-    mentions,
-    play_counts,
-    playlists,
-)
+from tunehelm.store import bulk
+from tunehelm.store.analyses import count_analysed
+from tunehelm.store.hearing import Known, read_hearings
+from tunehelm.store.schema.core import identities, listener_totals, listeners, playlists
 
 
 def read_totals(connection: Connection) -> dict[str, int]:
-    listened, skips = connection.execute(_listens_and_skips()).one()
+    track = identities.c
+    heads = select(track.standing, func.count()).where(track.mention_id == track.head_id)
+    tracks = dict(map(tuple, connection.execute(heads.group_by(track.standing))))
+    by_listener = read_listener_totals(connection)
+    _, plays, skips, playable_plays = by_listener.sum(axis=0).astype(int).tolist()
     return {
-        "tracks": _count(connection, _tracks(mentions.c.standing >= int(Standing.HEARD))),
-        "playable": _count(connection, _playable()),
-        "plays": listened - skips + (connection.scalar(_counted_plays()) or 0),
+        "tracks": sum(count for it, count in tracks.items() if it >= Standing.WITHDRAWN),
+        "playable": tracks.get(Standing.PLAYABLE, 0),
+        "unavailable": tracks.get(Standing.WITHDRAWN, 0),
+        "analyzed": count_analysed(connection),
+        "plays": plays,
+        "playable_plays": playable_plays,
         "skips": skips,
-        "playlists": _count(connection, select(playlists.c.id)),
-        "listeners": _count(connection, select(listeners.c.id)),
-        "placeholders": _count(
-            connection, _tracks(mentions.c.standing == int(Standing.PLACEHOLDER))
-        ),
+        "playlists": connection.scalar(select(func.count()).select_from(playlists)) or 0,
+        "listeners": len(by_listener),
+        "placeholders": tracks.get(Standing.PLACEHOLDER, 0),
+        "doubtful": connection.scalar(select(func.count()).where(track.doubtful)) or 0,
     }
 
 
-def _count(connection: Connection, query: Query) -> int:
-    return connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
+def read_listener_totals(connection: Connection) -> Floats:
+    """The rows of `listener_totals`, with those that were missing counted now."""
+    stored = bulk.read_numbers(connection, select(listener_totals))
+    uncounted = listeners.c.id.not_in(select(listener_totals.c.listener_id))
+    missing = connection.scalars(select(listeners.c.id).where(uncounted)).all()
+    if not missing:
+        return stored
+    counted = _count(connection, missing)
+    # A reader that turns writer is refused at once if another is at work. It counts again later.
+    with suppress(OperationalError):
+        bulk.insert_numbers(connection, listener_totals, counted)
+    return np.concatenate([stored, counted])
 
 
-def _tracks(condition: ColumnElement[bool]) -> Query:
-    return select(mentions.c.id).where(condition, mentions.c.id.not_in(select(links.c.mention_id)))
+def forget_totals(connection: Connection, listener_ids: Sequence[int] | None = None) -> None:
+    """Call this on changing what these listeners did; with no ids, what any may have."""
+    if listener_ids is None:
+        connection.execute(delete(listener_totals))
+    for block in bulk.blocks(listener_ids or []):
+        connection.execute(delete(listener_totals).where(listener_totals.c.listener_id.in_(block)))
 
 
-def _by_track(table: Table, value: Any, *others: ColumnElement[Any]) -> Query:
-    """One value for each track and each combination of `others`, following links."""
-    linked = table.outerjoin(links, links.c.mention_id == table.c.mention_id)
-    track = func.coalesce(links.c.target_id, table.c.mention_id)
-    return (
-        select(value.label("value"), track.label("track"))
-        .select_from(linked)
-        .group_by(*others, track)
-    )
-
-
-def _playable() -> Query:
-    located = _by_track(locations, func.count()).subquery()
-    return (
-        select(located.c.track)
-        .join(mentions, mentions.c.id == located.c.track)
-        .where(mentions.c.available.is_not(False))
-    )
-
-
-def _listens_and_skips() -> Query:
-    skipped = func.max(case((listens.c.outcome == int(Outcome.SKIPPED), 1), else_=0))
-    once = _by_track(listens, skipped, listens.c.listener_id, listens.c.time).subquery()
-    return select(func.count(), func.coalesce(func.sum(once.c.value), 0))
-
-
-def _counted_plays() -> Query:
-    largest = _by_track(play_counts, func.max(play_counts.c.plays), play_counts.c.listener_id)
-    return select(func.sum(largest.subquery().c.value))
+def _count(connection: Connection, listener_ids: Sequence[int]) -> Floats:
+    known, size = Known.read(connection), len(listener_ids)
+    plays, skips, playable = np.zeros((3, size))
+    for listens, more_plays, more_skips in read_hearings(
+        connection, listener_ids, known, known.heads
+    ):
+        played = ~listens.skipped
+        for whose, tracks, values in (
+            (listens.listeners, listens.tracks, played),
+            (more_plays.listeners, more_plays.tracks, more_plays.values),
+        ):
+            plays += np.bincount(whose, values, size)
+            playable += np.bincount(whose, values * known.playable[tracks], size)
+        skips += np.bincount(listens.listeners, listens.skipped, size)
+        skips += np.bincount(more_skips.listeners, more_skips.values, size)
+    return np.column_stack([listener_ids, plays, skips, playable])

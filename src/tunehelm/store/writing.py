@@ -15,11 +15,12 @@ from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
 from tunehelm.store.history import merge_rows, turns
-from tunehelm.store.mentions import link_by_names, merge_mentions
+from tunehelm.store.linking import Linker
+from tunehelm.store.mentions import merge_mentions
 from tunehelm.store.playlists import merge_playlists
-from tunehelm.store.reading import write_identities
 from tunehelm.store.schema import all_tables
 from tunehelm.store.schema import core as schema
+from tunehelm.store.totals import forget_totals
 
 
 @dataclass(frozen=True)
@@ -32,36 +33,46 @@ class Written:
 
 class Writer:
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self.connection = connection
         self.changes = Changes()
+        self.linker = Linker(connection)
 
     def write(self, batch: Batch) -> Written:
         if not batch.mentions and not batch.playlists:
             return Written({}, np.zeros(0, np.int32), [], 0)
         source = int(self._ids(schema.sources, [batch.source])[0])
-        merged = merge_mentions(self._connection, source, batch.mentions, self.changes)
+        tracks, mention_ids, placeholders = self._write_mentions(batch, source)
         artists = any(mention.standing == Standing.ARTIST for mention in batch.mentions)
-        counts = {"artists" if artists else "tracks": merged.count}
+        counts = {"artists" if artists else "tracks": tracks}
         if batch.playlists:
             counts |= merge_playlists(
-                self._connection, source, batch.playlists, merged.ids, self.changes
+                self.connection, source, batch.playlists, mention_ids, self.changes
             )
-        counts |= self._write_history(batch, source, merged.ids)
+        counts |= self._write_history(batch, source, mention_ids)
         repeated = 0
         if batch.listens:
             kept = counts["listens"]
             repeated = len(batch.listens.times) - kept.added - kept.updated - kept.known
         said = {kind: count for kind, count in counts.items() if count != Count()}
-        return Written(said, merged.ids, merged.placeholders, repeated)
+        return Written(said, mention_ids, placeholders, repeated)
 
     def placeholders(self) -> set[int]:
         """The ids of the mentions that have no names."""
         unnamed = schema.mentions.c.standing == int(Standing.PLACEHOLDER)
-        return set(self._connection.scalars(select(schema.mentions.c.id).where(unnamed)))
+        return set(self.connection.scalars(select(schema.mentions.c.id).where(unnamed)))
 
     def any_fully_named(self, mention_ids: Ints) -> bool:
         query = select(schema.mentions.c.id).where(schema.mentions.c.name_key.is_not(None))
-        return not set(mention_ids.tolist()).isdisjoint(self._connection.scalars(query).all())
+        return not set(mention_ids.tolist()).isdisjoint(self.connection.scalars(query).all())
+
+    def _write_mentions(self, batch: Batch, source: int) -> tuple[Count, Ints, list[int]]:
+        count, ids, placeholders = Count(), [], []
+        for block in bulk.blocks(batch.mentions):
+            merged = merge_mentions(self.connection, source, block, count, self.changes)
+            self.linker.note(batch.source, merged.added, merged.updated)
+            ids += merged.ids
+            placeholders += merged.placeholders
+        return count, np.array(ids, np.int32), placeholders
 
     def _write_history(self, batch: Batch, source: int, mention_ids: Ints) -> dict[str, Count]:
         listener_ids = self._ids(schema.listeners, batch.listeners)
@@ -80,7 +91,7 @@ class Writer:
                 if listens.shuffled is None
                 else listens.shuffled,
             ]
-            counts["listens"] = merge_rows(self._connection, schema.listens, columns, self.changes)
+            counts["listens"] = merge_rows(self.connection, schema.listens, columns, self.changes)
         for kind, table, tallies in (
             ("play counts", schema.play_counts, batch.play_counts),
             ("skip counts", schema.skip_counts, batch.skip_counts),
@@ -91,7 +102,9 @@ class Writer:
                 columns = [whose, tracks, np.broadcast_to(source, len(whose)), tallies.values]
                 if table is schema.ratings:
                     columns.append(np.broadcast_to(time.time(), len(whose)))
-                counts[kind] = merge_rows(self._connection, table, columns, self.changes)
+                counts[kind] = merge_rows(self.connection, table, columns, self.changes)
+        if any(count.added or count.updated for count in counts.values()):
+            forget_totals(self.connection, listener_ids.tolist())
         return counts
 
     def _ids(self, table: Table, names: Sequence[str]) -> Ints:
@@ -99,11 +112,11 @@ class Writer:
         ids: dict[str, int] = {}
         for block in bulk.blocks(names):
             query = select(table.c.name, table.c.id).where(table.c.name.in_(block))
-            ids.update((row.name, row.id) for row in self._connection.execute(query))
+            ids.update((row.name, row.id) for row in self.connection.execute(query))
         missing = dict.fromkeys(name for name in names if name not in ids)
-        new = {name: id_ for id_, name in enumerate(missing, bulk.next_id(self._connection, table))}
+        new = {name: id_ for id_, name in enumerate(missing, bulk.next_id(self.connection, table))}
         rows = [{"id": id_, "name": name} for name, id_ in new.items()]
-        bulk.execute_each(self._connection, insert(table), rows)
+        bulk.execute_each(self.connection, insert(table), rows)
         self.changes.add(len(new))
         ids |= new
         return np.array([ids[name] for name in names], np.int32)
@@ -114,9 +127,8 @@ def writer_on(connection: Connection) -> Iterator[Writer]:
     """A writer. When it is done, links and the revision are brought up to date."""
     writer = Writer(connection)
     yield writer
+    writer.linker.link()
     if writer.changes:
-        link_by_names(connection)
-        write_identities(connection)
         connection.execute(update(schema.state).values(revision=uuid4().hex))
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    Index,
     Integer,
     LargeBinary,
     SmallInteger,
@@ -58,24 +59,49 @@ locations = Table(
     Column("end_ms", Integer),
 )
 
-# A track is a mention with no link, together with those that link to it. Nothing else records
-# that two mentions are one track, so deleting the link undoes the merge.
-links = Table(
-    "links",
+# Hashes of what matching compares, so that a change reaches only the mentions that share one.
+match_keys = Table(
+    "match_keys",
     metadata,
+    Column("key", BigInteger, primary_key=True),
     reference("mention_id", "mentions", key=True),
-    reference("target_id", "mentions"),
-    Column("basis", Text, nullable=False),
+    Index(None, "mention_id"),
+    sqlite_with_rowid=False,
 )
 
-# Which track each mention is. It is derived from the mentions, and renewed with them.
+# The user's word that two mentions are one track, or are not.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    reference("mention_id", "mentions", key=True),
+    reference("other_id", "mentions", key=True),
+    Column("same", Boolean, nullable=False),
+    Index(None, "other_id"),
+)
+
+# Which track each mention is. It is derived from the mentions and the verdicts.
 identities = Table(
     "identities",
     metadata,
     reference("mention_id", "mentions", key=True),
     Column("track_id", Text, nullable=False, index=True),  # the public id
     Column("head_id", Integer, nullable=False),  # the mention that the track is named after
-    Column("basis", Text, nullable=False),  # why it is that track; empty for the head itself
+    Column("basis", SmallInteger, nullable=False),  # why it is that track; 0 for the head
+    Column("doubtful", Boolean, nullable=False),
+    # Of the track, for counting listens without reading the catalogue.
+    Column("standing", SmallInteger, nullable=False),
+    Column("song", BigInteger, nullable=False),
+    Column("length_ms", Integer, nullable=False),
+)
+
+# Counting a listener's plays once each takes a sort. Whatever may change a row deletes it.
+listener_totals = Table(
+    "listener_totals",
+    metadata,
+    reference("listener_id", "listeners", key=True),
+    Column("plays", BigInteger, nullable=False),
+    Column("skips", BigInteger, nullable=False),
+    Column("playable_plays", BigInteger, nullable=False),
 )
 
 playlists = Table(

@@ -1,0 +1,1 @@
+"""Deciding which mentions are one track. Nothing here reads the store or the disk."""

@@ -1,0 +1,95 @@
+"""A mention, prepared for comparing."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
+
+from tunehelm.catalog.batch import TABLES
+from tunehelm.catalog.mentions import BY_NAMES, Mention
+from tunehelm.catalog.names import compact, fold, people
+from tunehelm.catalog.records import Standing
+from tunehelm.catalog.titles import is_artist, read_title
+from tunehelm.matching.paths import FilePath, read_path
+
+# A long list of guests would only join unrelated tracks' candidates.
+_KEYED_PEOPLE = 6
+_LIVE_ALBUM = re.compile(
+    r"(?:^|[(\[:–-]\s*)live(?:\s*[)\]!]|$| (?:at|in|from|on tour|\d))| live(?: at .*| in .*)?$"
+    r"|\b(?:unplugged|in concert|ao vivo|en vivo|en directo)\b",
+    re.IGNORECASE,
+)
+
+
+class Rank(IntEnum):
+    """A track takes its id and its names from its mention of the lowest rank."""
+
+    OWN = 0  # a row of the user's tables, under their own id
+    FILE = 1
+    SERVED = 2  # playable on a music server
+    LISTED = 3  # in a library, a playlist or a data set, under that source's id
+    PASSING = 4  # in a history, or known only by names
+
+
+def rank_of(source: str, mention: Mention) -> Rank:
+    if source == TABLES and mention.has_id:
+        return Rank.OWN
+    if mention.locations:
+        return Rank.FILE
+    if mention.standing == Standing.PLAYABLE:
+        return Rank.SERVED
+    listed = mention.has_id and mention.standing == Standing.LISTED
+    return Rank.LISTED if listed else Rank.PASSING
+
+
+class Profile:
+    def __init__(self, source: str, mention: Mention) -> None:
+        self.source = source
+        self.mention = mention
+        self.rank = rank_of(source, mention)
+        self.title = read_title(mention.title)
+        self.song = self.title.song
+        # With the version too, for a title that has lost its brackets.
+        self.wording = self.song + compact(self.title.version, opening=False)
+        self.album, self.on_live_album = _read_album(mention.album)
+        self.people, self.bands = _read_artists(mention.artists)
+        self.named = bool(self.song and self.people)
+        self.paths = list(_paths(mention))
+        self.keys = set(self._keys())
+
+    def _keys(self) -> Iterator[str]:
+        """Mentions that share none of these are never compared."""
+        if self.named:
+            for artist in (*self.people[:_KEYED_PEOPLE], *self.bands):
+                for title in {self.title.name, self.song, self.wording}:
+                    yield f"{artist}\n{title}"
+        if self.mention.id.startswith(BY_NAMES):
+            yield self.mention.wanted_id
+        codes = self.mention.codes
+        yield from (f"{at}:{code}" for at, code in enumerate(codes) if code)
+        yield from (f"/{path.tail}" for path in self.paths)
+
+
+def _paths(mention: Mention) -> Iterator[FilePath]:
+    for place in mention.locations:
+        yield read_path(place.path, place.start_ms, is_location=True)
+    start = mention.columns.get("start_ms")
+    for path in mention.points_to:
+        yield read_path(path, None if start is None or isinstance(start, str) else int(start))
+
+
+@lru_cache(maxsize=2**16)
+def _read_album(album: str) -> tuple[str, bool]:
+    """Its name, whatever the edition; and whether it is a concert."""
+    title = read_title(album)
+    return title.song + title.version, bool(_LIVE_ALBUM.search(album))
+
+
+@lru_cache(maxsize=2**16)
+def _read_artists(artists: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
+    """Everyone credited; and the credit as one name, for where its punctuation was lost."""
+    if not artists or not is_artist(artists[0]):
+        return (), frozenset()
+    everyone = tuple(name for artist in artists for name in people(artist))
+    lead = artists[0]
+    return everyone, frozenset(["".join(people(lead)), compact(fold(lead)), "".join(everyone)])
