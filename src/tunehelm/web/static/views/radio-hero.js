@@ -1,0 +1,82 @@
+// The top of the home view: the track that is on, or the button that starts the radio.
+
+import { el, fill } from "../lib/dom.js";
+import { artistsOf, capitalised, titleOf } from "../lib/words.js";
+import { button, iconButton } from "../parts/buttons.js";
+import { blankCover, collage, cover } from "../parts/cover.js";
+import { openTrackMenu } from "../parts/track-menu.js";
+import { seekBar, transport } from "../player/controls.js";
+import { player, startRadio } from "../player/player.js";
+import { canPlay, WHY_SILENT } from "../server/library.js";
+
+/** `covers` resolves to tracks whose art stands for the library. */
+export function hero(covers, signal) {
+  const element = el("header.hero.on-air");
+  let shown;
+  player.watchPart(
+    ({ programme }) => Boolean(programme),
+    (on) => {
+      const hadFocus = element.contains(document.activeElement);
+      shown?.abort();
+      shown = new AbortController();
+      fill(element, on ? nowPlaying(AbortSignal.any([signal, shown.signal])) : invitation(covers));
+      if (hadFocus) element.querySelector(".play, .primary").focus();
+    },
+    signal,
+  );
+  return element;
+}
+
+function invitation(covers) {
+  const picture = blankCover();
+  covers.then((tracks) => picture.replaceWith(collage(tracks)));
+  const [eyebrow, title, text, action] = canPlay()
+    ? [
+        "Your radio",
+        "Press play",
+        "Skip what you are not in the mood for, and it changes course.",
+        playButton(),
+      ]
+    : ["No audio here", "Mix it, take it with you", WHY_SILENT, mixLink()];
+  const words = [el("p.eyebrow", {}, eyebrow), el("h1", {}, title), el("p.byline.prose", {}, text)];
+  return [picture, el("div.details", {}, words, el("div.toolbar", {}, action))];
+}
+
+function playButton() {
+  async function start() {
+    // A second press while the first model loads would start a second radio.
+    if (play.ariaBusy === "true") return;
+    play.ariaBusy = true;
+    await startRadio();
+    play.ariaBusy = false;
+  }
+  const play = button("Play my radio", start, { symbol: "play", style: "primary.large" });
+  return play;
+}
+
+const mixLink = () => el("a.button.primary.large", { href: "#/mix" }, "Make a mix");
+
+function nowPlaying(signal) {
+  const picture = el("div.sleeve");
+  const [name, title] = [el("p.eyebrow"), el("h1")];
+  const [artists, reason] = [el("p.byline"), el("p.why")];
+  const more = iconButton("more", "More for this track", () => {
+    openTrackMenu(more, player.value.programme.current);
+  });
+  player.watchPart(
+    ({ play }) => play?.key,
+    () => {
+      const { programme } = player.value;
+      if (!programme) return;
+      const track = programme.current;
+      fill(picture, cover(track));
+      name.textContent = programme.name;
+      title.textContent = title.title = titleOf(track);
+      artists.textContent = [artistsOf(track), track.album, track.year].filter(Boolean).join(" · ");
+      reason.textContent = capitalised(track.reason);
+    },
+    signal,
+  );
+  const controls = el("div.controls", {}, transport(signal), more);
+  return [picture, el("div.details", {}, name, title, artists, reason, seekBar(signal), controls)];
+}
