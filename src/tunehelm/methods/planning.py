@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from tunehelm.methods.voting import REMEMBERED, check_range
 from tunehelm.mixing.listener import FEEDBACK, Listener
 from tunehelm.mixing.method import Context, Method, Outcome
 from tunehelm.mixing.planner import ranks
+from tunehelm.model.atlas import Atlas
 from tunehelm.model.descriptors import BINS, UNKNOWN, SongTypes
 
 # Wang 2020 does not say where rewards come from when nobody is listening.
@@ -54,6 +56,11 @@ class Planning(Method):
     def __post_init__(self) -> None:
         for name, most in LIMITS.items():
             check_range(name, getattr(self, name), 1, most)
+
+    @cached_property
+    def atlas(self) -> Atlas | None:
+        """None, so that a radio leaves the learning to the paper's own update."""
+        return None
 
     @abstractmethod
     def planned(self, listener: Listener, pool: Ints, rng: np.random.Generator) -> Floats:

@@ -24,7 +24,7 @@ HORIZON = 30
 class RadioRules(Rules):
     def __init__(self, data: Dataset, request: MixRequest, played: Ints, filters: Filters) -> None:
         super().__init__(data, request, played[-WINDOW:], filters)
-        self._admitted = filters.passed()
+        self.admitted = filters.passed()
         songs = np.count_nonzero(np.bincount(self._songs.take(self.eligible)))
         self._window = min(WINDOW, int(WINDOW_SHARE * songs))
         self._waiting: list[int] = self._songs[played[-WINDOW:]].tolist()  # oldest first
@@ -44,7 +44,7 @@ class RadioRules(Rules):
     def bar(self, track: int) -> None:
         """Leave a track out from now on. Another version of its song may still play."""
         self.eligible = self.eligible[self.eligible != track]
-        self._admitted[track] = False
+        self.admitted[track] = False
 
     def fork(self) -> Self:
         """A copy to try tracks on."""
@@ -59,7 +59,7 @@ class RadioRules(Rules):
             self._used[song] = song in self._waiting
 
     def _unused(self, tracks: Ints) -> Ints:
-        return super()._unused(tracks[self._admitted.take(tracks)])
+        return super()._unused(tracks[self.admitted.take(tracks)])
 
     def _ever_allowed(self, passed: Ints) -> Ints:
         return passed

@@ -6,7 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from tunehelm.catalog.arrays import Floats, Ints, best
 from tunehelm.errors import MissingDataError
+from tunehelm.mixing.learner import Learner
 from tunehelm.mixing.method import Method
 from tunehelm.mixing.mixer import Start
 from tunehelm.mixing.plays import Play
@@ -17,6 +19,11 @@ from tunehelm.mixing.walk import Lean, Step, Walk
 KEPT_PLAYS = 400
 # When it is rebuilt, a radio steps its method through this many of its latest plays.
 RETRACED = 60
+# The tracks that count as near the seeds: this share of the eligible ones, up to a number.
+NEAR_SHARE, MOST_NEAR = 0.1, 600
+SCOUTS = 1000
+# What each earlier play takes from a track's log-probability.
+REPEAT_COST, SKIPPED_COST = 3.0, 8.0
 
 
 class Station:
@@ -30,6 +37,8 @@ class Station:
         sliders, self._idle = sliders_of(start.steer, method, start.context, self._rules.eligible)
         self._opening = Walk(method, start.context, start.seeds, self._rules, sliders, start.rng)
         self._opening.survey()
+        landmarks = method.atlas.landmarks if method.atlas else self._rules.eligible[:0]
+        self._scouts = landmarks[self._rules.admitted.take(landmarks)][:SCOUTS].copy()
         self._seed = start.request.seed or int(start.rng.integers(2**31))
         self.plays = list(plays[-KEPT_PLAYS:])
         for play in self.plays:
@@ -74,31 +83,68 @@ class Station:
             self._rules.bar(play.track)
 
     def _retrace(self) -> None:
-        self._walk = copy(self._opening)
+        self._walk, atlas = copy(self._opening), self._method.atlas
+        self._learner = atlas and Learner.of(atlas, self._start.context.history)
+        self._nearest = self._nearest_to_seeds()
         self._unheard = min(len(self.plays), RETRACED)
+
+    def _nearest_to_seeds(self) -> Ints:
+        pool, count = self._walk.pool, min(int(NEAR_SHARE * len(self._rules.eligible)), MOST_NEAR)
+        return pool[best(self._walk.anchor.take(pool), count + 1)]
 
     def _catch_up(self) -> None:
         """Learn from the latest plays. That waits until now, since feedback follows `next`."""
         walk = self._walk
         walk.rules = self._rules
         for play in self.plays[len(self.plays) - self._unheard :]:
+            if self._learner:
+                self._learner = self._learner.after(play, play.track in self._nearest)
             if play.is_welcome:
-                walk.hear(play.track, play.outcome)
                 walk.previous = play.track
+            if play.is_welcome or (play.weight and not self._learner):
+                walk.hear(play.track, play.outcome)
             if walk.has_history and not walk.settled and len(self._rules.eligible):
                 walk.survey()
+                self._nearest = self._nearest_to_seeds()
         self._unheard = 0
 
     def _choose(self) -> Step:
-        walk = self._walk
         latest = [number for it in self.plays[-2:] for number in (it.track, it.is_welcome)]
-        walk.rng = np.random.default_rng([self._seed, len(self.plays), *latest])
-        if not len(allowed := self._rules.allowed(walk.pool)):
+        self._walk.rng = np.random.default_rng([self._seed, len(self.plays), *latest])
+        if not len(allowed := self._rules.allowed(self._candidates())):
             raise MissingDataError(
                 "Nothing is left to play: every track was disliked or would not play. "
                 "Check that the files are in place, and start a new radio."
             )
-        return walk.follow(allowed, Lean())
+        lean = self._learner.lean(allowed) if self._learner else Lean(hold=self._is_calm)
+        lifts = lean.lifts - self._staleness(allowed)
+        step = self._walk.follow(allowed, lean._replace(lifts=lifts))
+        if self._learner and self._learner.hold < 0.5:
+            return step._replace(reason=self._learner.reason(step.track, self._method.data.catalog))
+        return step
+
+    @property
+    def _is_calm(self) -> bool:
+        return all(play.outcome == "finish" for play in self.plays)
+
+    def _candidates(self) -> Ints:
+        """The seeds' pool and, once the listener has stirred, ways out of it."""
+        pool = self._walk.pool
+        if not self._learner:
+            return pool if self._is_calm else self._rules.eligible
+        if not self._learner.is_stirred or len(pool) >= len(self._rules.eligible):
+            return pool
+        leads = self._learner.leads(self._rules.admitted)
+        merged = np.sort(np.concatenate([pool, self._scouts, *leads]))
+        return merged[np.append(True, merged[1:] != merged[:-1])]
+
+    def _staleness(self, tracks: Ints) -> Floats:
+        """Once the window lets a track come again, it still yields to a fresh one."""
+        played = np.array([play.track for play in self.plays], int)
+        places = np.searchsorted(tracks, played)
+        stale = np.flatnonzero(tracks.take(places, mode="clip") == played)
+        costs = [REPEAT_COST if self.plays[at].is_welcome else SKIPPED_COST for at in stale]
+        return np.bincount(places[stale], costs, len(tracks)).astype(np.float32)
 
     def _fork(self) -> Self:
         twin = copy(self)

@@ -55,6 +55,7 @@ class Lean(NamedTuple):
     """What a radio has learned from its listener, for one step."""
 
     hold: float = 1.0  # how much the seeds still count, from 0 to 1
+    trust: float = 1.0  # and how much taste after the latest tracks does
     lifts: Floats | float = 0.0  # added to each allowed track's log-probability
 
 
@@ -100,7 +101,7 @@ class Walk:
         if self._guide:
             anchor = self._guide.anchored(allowed, anchor)
         latest = self._method.scores(self.state, allowed)
-        taste = log_softmax(lean.hold * anchor + (1 - ANCHOR) * latest + lean.lifts)
+        taste = log_softmax(lean.hold * anchor + lean.trust * (1 - ANCHOR) * latest + lean.lifts)
         steered = self._steer(allowed, taste, lean.hold)
         if self._head and self.previous is not None:
             steered = self._shifted(self._head, allowed, taste, steered)

@@ -9,6 +9,7 @@ from tunehelm.catalog.batch import LIVE, Outcome
 from tunehelm.store.bulk import next_id
 from tunehelm.store.schema.core import identities, listens, ratings, sources
 from tunehelm.store.schema.radio import feedback_keys
+from tunehelm.store.totals import forget_totals
 
 KEY_SECONDS = 86_400
 
@@ -53,6 +54,7 @@ def add_listen(
         "ms_played": None if ms_played is None else round(ms_played),
     }
     connection.execute(_LISTEN, row)
+    forget_totals(connection, [listener])
 
 
 def rate(connection: Connection, listener: int, track_id: str, rating: float, time: float) -> None:

@@ -1,0 +1,150 @@
+"""What a radio learns from its listener while it plays.
+
+A Gaussian process over the atlas estimates how welcome each track would be. Its evidence fades on
+a clock that runs faster during a run of skips, so a skip means "not now", and a listener may change
+their mind. Wang's model of songs and transitions, with its look-ahead, settles close calls.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from tunehelm.catalog.arrays import Bools, Floats, Ints
+from tunehelm.catalog.tracks import Catalog
+from tunehelm.mixing.listener import FEEDBACK, Listener
+from tunehelm.mixing.planner import best_paths
+from tunehelm.mixing.plays import Play
+from tunehelm.mixing.walk import Lean
+from tunehelm.model.atlas import VARIANCE, Atlas
+
+REMEMBERED, REMEMBERED_SEEDS = 32, 5
+# Welcome runs from 0 to 1. These are its prior mean, and its rise with a track's fame.
+USUAL_WELCOME, FAME_WELCOME = 0.37, 0.085
+SHARED_VARIANCE, NOISE_VARIANCE = 0.07, 0.29
+SEED_WEIGHT = 0.2  # of all the seeds, where a finish counts 1
+# Evidence fades by e in one unit of the clock. Each track adds the first to it, and each further
+# skip of a run that breaks a good spell adds the second.
+TICK, RUN_TICK = 0.008, 0.045
+SPELL = 6
+# The seeds' hold follows the share of the tracks near them that were welcome of late: from none at
+# the loose share to all at the firm one.
+HOLD_FADING, SEED_HOLD = 3.0, 0.5
+LOOSE_SHARE, FIRM_SHARE = 0.35, 0.85
+# What the step from unwelcome to welcome adds to a log-probability: with no hold, and with all.
+GAIN, HELD_GAIN = 60.0, 12.0
+# After a run of skips, doubt and fame count for a track: it may open a way to anywhere.
+DARING, CAUTION, FAME_DARING = 0.37, 0.06, 0.12
+ALIKE = 0.5  # a covariance that is worth naming
+SAME_ARTIST = 0.025
+NEIGHBOURS, NEIGHBOURED = 100, 3
+# The deviation of Wang's rewards over the candidates, as a log-probability.
+PLANNED_GAIN = 0.2
+HORIZON, PLANNED_TYPES = 4, 48
+
+
+class Evidence(NamedTuple):
+    track: int
+    liking: float
+    weight: float
+    clock: float
+
+
+@dataclass(frozen=True)
+class Learner:
+    atlas: Atlas
+    listener: Listener
+    evidence: tuple[Evidence, ...]
+    clock: float = 0.0
+    run: float = 0.0  # of unwelcome tracks, up to the latest
+    near_welcome: float = SEED_HOLD
+    near_heard: float = SEED_HOLD
+    is_stirred: bool = False  # whether anything but finishes has come
+
+    @classmethod
+    def of(cls, atlas: Atlas, history: Ints) -> Self:
+        seeds = history[-REMEMBERED_SEEDS:].tolist()
+        evidence = tuple(Evidence(seed, 1, SEED_WEIGHT / len(seeds) ** 0.5, 0) for seed in seeds)
+        return cls(atlas, Listener.of(atlas.bins[history[-REMEMBERED:]]), evidence)
+
+    @property
+    def hold(self) -> float:
+        share = self.near_welcome / self.near_heard
+        return min(max((share - LOOSE_SHARE) / (FIRM_SHARE - LOOSE_SHARE), 0), 1) ** 2
+
+    @property
+    def lost(self) -> float:
+        """From 0, after a welcome track, towards 1 as a run of skips goes on."""
+        return 1 - 0.5**self.run
+
+    def after(self, play: Play, is_near: bool) -> Self:
+        """is_near: whether the track is one of those nearest to the seeds."""
+        if not play.weight:
+            return self
+        evidence = (*self.evidence, Evidence(play.track, play.liking, play.weight, self.clock))
+        run = 0 if play.is_welcome else self.run + (1 - play.liking) * play.weight
+        in_spell = sum(earlier.liking for earlier in evidence[-SPELL:]) > 1
+        tick = TICK + RUN_TICK * (self.run > 0 and run > 0 and in_spell)
+        # While the seeds hold, whatever plays is their doing.
+        bearing = play.weight * max(is_near, self.hold > 0.5 if play.is_welcome else self.hold)
+        kept = np.exp(-HOLD_FADING * tick) if bearing else 1
+        song = self.atlas.bins[play.track]
+        listener = self.listener.updated(song, FEEDBACK[play.outcome])
+        return replace(
+            self,
+            listener=listener.after(song) if play.is_welcome else listener,
+            evidence=evidence[-REMEMBERED:],
+            clock=self.clock + tick,
+            run=run,
+            near_welcome=kept * self.near_welcome + bearing * play.liking,
+            near_heard=kept * self.near_heard + bearing,
+            is_stirred=self.is_stirred or play.outcome != "finish",
+        )
+
+    def leads(self, admitted: Bools) -> list[Ints]:
+        """Tracks that are like the latest welcome ones."""
+        welcome = [seen.track for seen in self.evidence if seen.liking == 1]
+        return [self.atlas.neighbours(it, admitted, NEIGHBOURS) for it in welcome[-NEIGHBOURED:]]
+
+    def lean(self, tracks: Ints) -> Lean:
+        lifts = PLANNED_GAIN * self._planned(tracks)
+        if not self.is_stirred:
+            return Lean(lifts=lifts)
+        hold, loose = self.hold, 1 - self.hold
+        mean, doubt = self._welcome(tracks)
+        worth = mean + loose * (DARING * self.lost - CAUTION) * doubt
+        worth += loose * (FAME_WELCOME + FAME_DARING * self.lost) * self.atlas.fame.take(tracks)
+        artists = self.atlas.kin[0]
+        heard = artists[[seen.track for seen in self.evidence]]
+        worth -= SAME_ARTIST * (heard[:, None] == artists.take(tracks)).sum(0, np.float32)
+        lately = np.mean([seen.liking for seen in self.evidence[-SPELL:]])
+        trust = hold + loose * float(lately) * (1 - self.lost)
+        return Lean(hold, trust, lifts + (loose * GAIN + hold * HELD_GAIN) * worth)
+
+    def reason(self, track: int, catalog: Catalog) -> str:
+        """Why a track plays although it is not near the seeds."""
+        welcome = np.array([seen.track for seen in self.evidence if seen.liking == 1], int)
+        closeness = self.atlas.covariance(np.array([track]), welcome)[0]
+        if closeness.max(initial=0) < ALIKE:
+            return "something different, after your skips"
+        return f"like {catalog.called(welcome[closeness.argmax()])}"
+
+    def _welcome(self, tracks: Ints) -> tuple[Floats, Floats]:
+        """How far the evidence moves each track's welcome, and the deviation that is left."""
+        seen, likings, weights, clocks = map(np.array, zip(*self.evidence, strict=True))
+        joint = self.atlas.covariance(seen, np.append(seen, tracks)) + np.float32(SHARED_VARIANCE)
+        among = joint[:, : len(seen)] * np.exp(-abs(clocks[:, None] - clocks))
+        whitening = np.linalg.inv(np.linalg.cholesky(among + np.diag(NOISE_VARIANCE / weights)))
+        surprises = whitening @ (likings - USUAL_WELCOME - FAME_WELCOME * self.atlas.fame[seen])
+        shares = (whitening * np.exp(clocks - self.clock)).astype("f4") @ joint[:, len(seen) :]
+        left = VARIANCE + SHARED_VARIANCE - np.einsum("ij,ij->j", shares, shares)
+        return surprises.astype("f4") @ shares, np.sqrt(np.maximum(left, 0))
+
+    def _planned(self, tracks: Ints) -> Floats:
+        """Each track's reward, and that of the best way on from its song type, standardised."""
+        types, listener = self.atlas.types, self.listener
+        own = listener.song_rewards(types.medoids)
+        onward = best_paths(listener, types.medoids, HORIZON) - own
+        values = listener.rewards(self.atlas.bins.take(tracks, axis=0))
+        values += onward.take(types.of_track.take(tracks))
+        return (values - values.mean()) / (values.std() + 1e-3)
