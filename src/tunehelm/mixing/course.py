@@ -58,10 +58,10 @@ class Course:
         """The walk's steps, and then the destination."""
         progress = self._along_curve
         for step in walk:
-            value = self._curve.record(step.track, progress) if self._curve else None
-            if self._journey:
-                step = step._replace(reason=self._on_the_way(self._journey, step.reason))
-            yield step._replace(reason=f"{value}; {step.reason}") if value else step
+            lead = self._curve.record(step.track, progress) if self._curve else None
+            if self._journey and not lead:
+                lead = f"towards {self._catalog.called(self._journey.end)}"
+            yield step._replace(reason=f"{lead}; {step.reason}") if lead else step
             self._done += 1
             progress = self._along_curve
         if journey := self._journey:
@@ -80,9 +80,6 @@ class Course:
     @property
     def _along_journey(self) -> float:
         return (self._done + 1) / (self._done + max(self._rules.tracks_left, 1))
-
-    def _on_the_way(self, journey: Journey, reason: str) -> str:
-        return f"towards {self._catalog.called(journey.end)}; {reason.split('; ')[0]}"
 
     def _plan_curve(self, method: Method, shape: Shape) -> Curve | None:
         curve = Curve.of(shape, method, self._rules.eligible)

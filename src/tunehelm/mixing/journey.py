@@ -50,7 +50,7 @@ class Journey:
         self.by_sound = bool(sound.known[start] and sound.known[end] and heard > steps)
         if self.by_sound:
             cosines = [sound.likeness(track, tracks) for track in (start, end)]
-            behind, ahead = np.sqrt(2 - 2 * np.nan_to_num(cosines, nan=-1).clip(max=1))
+            behind, ahead = np.arccos(np.nan_to_num(cosines, nan=-1).clip(-1, 1))
         else:
             fits = _fit(method, context, start, tracks), (self.taste, self.belonging)
             behind, ahead = (ranks(np.add(*fit)[tracks]) ** RANK_POWER for fit in fits)
@@ -58,7 +58,8 @@ class Journey:
         self._ahead[tracks], self._detour[tracks] = ahead, behind + ahead
         self._first = self._ahead[start]
         # The very nearest may be other copies of the destination, which cannot play.
-        self._last = min(ahead[best(-ahead, LAST_NEIGHBOUR)].max(), self._first)
+        nearest = ahead[best(-ahead, LAST_NEIGHBOUR)].max()
+        self._last = min(max(nearest, self._first / (steps + 1)), self._first)
         self._choice = int(
             np.clip(CHOICE_SHARE * len(tracks) / (steps + 1), LEAST_CHOICE, MOST_CHOICE)
         )

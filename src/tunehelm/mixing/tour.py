@@ -17,7 +17,7 @@ KICKS, MOST_KICKED = 200, 500
 KICK_SPAN = 30
 
 
-def cheapest_order(costs: Ints, *, keep_first: bool = False) -> Ints:
+def cheapest_order(costs: Ints, *, keep_first: bool = False, most_exact: int = MOST_EXACT) -> Ints:
     """costs: (items, items), from a row to a column, of at most 16 bits and not negative."""
     if len(costs) < 2:
         return np.arange(len(costs))
@@ -26,7 +26,7 @@ def cheapest_order(costs: Ints, *, keep_first: bool = False) -> Ints:
     if keep_first:
         costs[spare, 1:spare] = never
     np.fill_diagonal(costs, never)
-    order = _exact(costs) if spare <= MOST_EXACT else _searched(costs)
+    order = _exact(costs) if spare <= most_exact else _searched(costs)
     return np.roll(order, -int(order.argmax()))[1:]
 
 

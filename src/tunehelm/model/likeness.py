@@ -7,6 +7,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.tracks import Catalog
 from tunehelm.model.facts import POPULARITY, attribute_facts, genre_facts
 from tunehelm.model.rewards import unit_length
 from tunehelm.model.sound_space import sound_points
@@ -25,10 +26,7 @@ class Likeness:
     @classmethod
     def of(cls, data: Dataset, graph: Floats) -> Self:
         catalog = data.catalog
-        years = catalog.number("year")
-        angles = np.pi / ERA_YEARS * years
-        era = np.nan_to_num(np.stack([np.cos(angles), np.sin(angles)], 1)).astype(np.float32)
-        sound = sound_points(data)
+        sound, era = sound_points(data), era_directions(catalog)
         parts = unit_length(graph), genre_facts(catalog.genres), unit_length(sound), era
         weighted = [part * weight for part, weight in zip(parts, (0.7, 1, 0.8, 0.6), strict=True)]
         vectors = unit_length(np.hstack(weighted))
@@ -39,6 +37,12 @@ class Likeness:
     def with_prior_of(self, data: Dataset) -> Self:
         """For other plays of the same catalogue."""
         return replace(self, prior=_prior(data, self.attributes))
+
+
+def era_directions(catalog: Catalog) -> Floats:
+    """Each release year as a point on a circle; zero if unknown."""
+    angles = np.pi / ERA_YEARS * catalog.number("year")
+    return np.nan_to_num(np.stack([np.cos(angles), np.sin(angles)], 1)).astype(np.float32)
 
 
 def _prior(data: Dataset, attributes: Floats) -> Floats:

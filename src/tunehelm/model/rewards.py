@@ -3,7 +3,6 @@
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats
-from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS, Catalog
 
 
 def standardised(values: Floats) -> Floats:
@@ -18,16 +17,6 @@ def standardised(values: Floats) -> Floats:
 def unit_length(vectors: Floats) -> Floats:
     """Each row scaled to length 1; a zero row stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-
-
-def sound_features(catalog: Catalog) -> Floats:
-    """The standardised acoustic columns, as (tracks, 8)."""
-    return standardised(np.stack([catalog.number(name) for name in ACOUSTIC_COLUMNS], axis=1))
-
-
-def sound_directions(catalog: Catalog) -> Floats:
-    """Rows whose dot product is the acoustic cosine (Sakurai 2022, eq. 13); zero if unknown."""
-    return unit_length(sound_features(catalog))
 
 
 def empirical_cdf(reference: Floats, values: Floats) -> Floats:

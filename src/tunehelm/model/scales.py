@@ -17,7 +17,7 @@ from tunehelm.model.sound_pairs import (
     overall_comparisons,
     reference_cosines,
 )
-from tunehelm.model.sound_space import Sources
+from tunehelm.model.sound_space import Sources, placed
 
 MOST_LEVELS = 255
 COSINE_STEP = 2 / (MOST_LEVELS - 1)
@@ -75,9 +75,9 @@ class Sound:
     def of(cls, data: Dataset) -> Self:
         sources, offered = Sources.of(data), data.catalog.offered
         directions, by_analysis = unit_length(sources.points(data)), sources.placed_by_analysis
-        known = directions.any(1)
+        known = placed(directions)
         # The commoner source sets the scale.
-        usual = max(by_analysis, known & ~by_analysis, key=lambda placed: placed[offered].sum())
+        usual = max(by_analysis, known & ~by_analysis, key=lambda side: side[offered].sum())
         among = offered[usual[offered]]
         common = reference_cosines(directions, directions, among, among)
         overall, transitions = {}, {}

@@ -13,7 +13,7 @@ from tunehelm.catalog.arrays import Bools, Floats, Ints, project
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.measured import by_track, shared_ranks
 from tunehelm.model.rewards import unit_length
-from tunehelm.model.sound_space import Sources
+from tunehelm.model.sound_space import Sources, placed
 from tunehelm.model.sound_vectors import edge_vectors
 
 REFERENCE_PAIRS = 200_000
@@ -47,7 +47,7 @@ class Comparison:
         cls, leaving: Floats, entering: Floats, common: Floats, side: Bools | None = None
     ) -> Self:
         """side: if given, the comparison is for pairs with one track on it and one off it."""
-        known = leaving.any(1) & entering.any(1)
+        known = placed(leaving) & placed(entering)
         sides = (known, known) if side is None else (known & side, known & ~side)
         own = reference_cosines(leaving, entering, *map(np.flatnonzero, sides))
         if not len(own) or not np.ptp(own):

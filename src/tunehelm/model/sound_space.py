@@ -38,7 +38,7 @@ class Sources:
     def of(cls, data: Dataset) -> Self:
         columns = np.stack([_tamed(data.catalog.number(name)) for name in ACOUSTIC_COLUMNS], 1)
         columns, analysis = standardised(columns), _analysis(data)
-        return cls(columns, analysis, columns.any(1), analysis.any(1))
+        return cls(columns, analysis, placed(columns), placed(analysis))
 
     @property
     def in_both(self) -> Bools:
@@ -83,6 +83,11 @@ class Sources:
             guess = _ridge(shared[self.in_analysis], self.analysis[self.in_analysis])
             analysis = shared[fitted_on] @ guess
         return _ridge(columns, analysis)
+
+
+def placed(points: Floats) -> Bools:
+    """Which rows are known."""
+    return np.count_nonzero(points, axis=1) > 0
 
 
 def sound_points(data: Dataset) -> Floats:
