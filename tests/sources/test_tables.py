@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from batches import batch_of
 from stores import TRACKS
 
 from tunehelm.catalog.batch import Count
@@ -202,3 +203,36 @@ def test_a_folder_name_that_is_not_utf8_survives(home):
         "title": "Salt Road",
         "path": str(path.with_name("Salt Road.mp3")),
     }
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("5 3 1 0", [1, 0, -1]),
+        ("10 5.5 1", [1, 0, -1]),
+        ("100 60 20 0", [1, 0, -1]),
+        ("1 0", [1, -1]),
+        ("1 0 -1", [1, 0, -1]),
+    ],
+)
+def test_ratings_are_brought_to_one_scale(home, said, meant):
+    rows = "".join(f"t{number},{rating}\n" for number, rating in enumerate(said.split()))
+    batch = batch_of(home.write(f"track_id,rating\n{rows}"))
+    assert list(batch.ratings.values[::-1]) == meant
+
+
+def test_codes_are_read_from_their_columns(home):
+    mbid, spotify = "7dcacb57-e22f-4d2e-a3e3-471e4b9017b5", "6r7U8v5y7feGAIv9DdQ0F3"
+    table = home.write(
+        "track_id,title,artist,ISRC,MBID,Spotify URL\n"
+        f"t1,One,A,zz-aaa-98-00214,{mbid.upper()},https://open.spotify.com/track/{spotify}?si=1\n"
+        f"spotify:track:{spotify},Two,A,none,0,\n"
+    )
+    codes = [mention.codes for mention in batch_of(table).mentions]
+    assert codes == [(mbid, "ZZAAA9800214", spotify), ("", "", spotify)]
+
+
+def test_a_row_of_totals_is_no_track(home):
+    summary = home.add("track_id,title,artist,plays\nt1,One,A,3\nTotal,,,3\n")
+    assert (home.view["ids"], summary.left_out) == (["t1"], {"row of totals": 1})
+    assert not home.add("title,artist,plays\nTotal,311,3\n").left_out

@@ -51,7 +51,7 @@ def run(
     """Import music, playlists, histories and tables. Repeating it changes nothing."""
     columns = dict(map(_role_and_header, column or []))
     with options.open_library(context, home, Bars()) as library:
-        summary = library.import_path(*paths, listener=listener, columns=columns)
+        summary = library.import_path(*paths, listener=listener, columns=columns, timezone=timezone)
     if as_json:
         show_json(summary.model_dump(mode="json"))
     else:

@@ -14,6 +14,7 @@ from tunehelm.errors import InputError
 from tunehelm.progress import Progress, silent
 from tunehelm.services import playlist_files
 from tunehelm.services.scanning import scan
+from tunehelm.services.status import history_match
 from tunehelm.sources.finding import Frame, Given, Reading
 from tunehelm.sources.text import UnreadableError
 from tunehelm.store import Store
@@ -75,7 +76,9 @@ def import_paths(
         )
     for file in summary.files:
         if file.format == playlist_files.FORMAT:
+            file.placeholders = 0  # entries are linked to files last, and the notes list the misses
             file.notes += playlist_files.misses(store, Path(file.path))
+    summary.plays, summary.matched_plays = history_match(store)
     return summary
 
 
@@ -91,7 +94,7 @@ def write_inputs(
         raise InputError(f"{listener!r} cannot name a listener. Use words, or omit --listener.")
     listener = listener and stored_spelling(writer.connection, listener.strip())
     reading = Reading(listener or OWNER, columns or {}, _zone(timezone), progress)
-    run = _Run(writer, listener)
+    run = ImportRun(writer, listener)
     given = [item if isinstance(item, Frame) else run.scan(item, progress) for item in inputs]
     for batch in reading.batches(list(filter(None, given))):
         run.write(batch)
@@ -104,7 +107,7 @@ def write_inputs(
     )
 
 
-class _Run:
+class ImportRun:
     """Writes the batches of one import, and keeps a summary of each."""
 
     def __init__(self, writer: Writer, listener: str | None) -> None:

@@ -1,5 +1,6 @@
 """A file to read, whether it lies on disk or inside a zip."""
 
+import json
 import lzma
 import shutil
 import zlib
@@ -30,8 +31,8 @@ _ZIP_ERRORS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, U
 class _Allowance:
     """What one zip, with the zips inside it, may still expand to."""
 
-    size: int = MAX_EXPANDED_BYTES
-    files: int = MAX_ZIP_FILES
+    size: int
+    files: int
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ class Member:
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        return cls(path, partial(path.open, "rb"), lambda: path.stat().st_size, _Allowance())
+        allowance = _Allowance(MAX_EXPANDED_BYTES, MAX_ZIP_FILES)
+        return cls(path, partial(path.open, "rb"), lambda: path.stat().st_size, allowance)
 
     def head(self) -> bytes:
         with _unzipping(), self._open() as file:
@@ -52,6 +54,11 @@ class Member:
 
     def text(self) -> str:
         return decode(self._bytes())
+
+    def unicode(self) -> str:
+        """For a format that is always Unicode, where a bad byte should spoil only its own row."""
+        data = self._bytes()
+        return data.decode(json.detect_encoding(data), "replace")
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:

@@ -10,6 +10,8 @@ from tunehelm.errors import InputError
 MAX_TEXT_BYTES = 2 * 2**30
 # Given every encoding to choose from, charset-normalizer misreads small Windows-1252 files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# A tag may leave a NUL in a name, and a crash may leave a file's end full of them.
+_HEAD_CHARACTERS = 1024
 
 
 class UnreadableError(InputError):
@@ -31,13 +33,15 @@ def read_text(path: Path) -> str:
 def decode(data: bytes) -> str:
     """The text, with "\\n" at the end of each line."""
     # No threshold of disorder, since titles are full of symbols and of mixed scripts.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
-    if match is None or "\0" in str(match):
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
+    # Its best match for a mix of scripts may be Windows-1252, though the bytes are valid UTF-8.
+    match = min(matches, key=lambda it: "utf_8" not in it.could_be_from_charset, default=None)
+    if match is None or str(match).count("\0", 0, _HEAD_CHARACTERS) > 1:
         raise UnknownFormatError(
             "It holds bytes that are not text in UTF-8, UTF-16 or Windows-1252. "
             "If it is a spreadsheet, save it as CSV in UTF-8."
         )
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return str(match).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(path: Path) -> list[str]:

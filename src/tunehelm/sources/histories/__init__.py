@@ -8,6 +8,7 @@ from tunehelm.sources.histories.lastfm import LastFm
 from tunehelm.sources.histories.listenbrainz import ListenBrainz
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rockbox import Rockbox
+from tunehelm.sources.histories.rows import ascii_of
 from tunehelm.sources.histories.spotify import AccountHistory, ExtendedHistory, SavedMusic
 from tunehelm.sources.histories.youtube import YouTubeMusic
 
@@ -28,6 +29,5 @@ _READERS: tuple[type[Reader], ...] = (
 
 def reader_for(head: bytes) -> type[Reader] | None:
     """The reader of a file that begins with these bytes."""
-    # Keys and headers are ASCII, which this finds in UTF-16 as well, and in a head cut mid-letter.
-    plain = head.replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore")
+    plain = ascii_of(head)
     return next((reader for reader in _READERS if reader.recognises(plain)), None)

@@ -27,8 +27,7 @@ from tunehelm.sources.histories.rows import (
     has_columns,
     has_keys,
     header_with,
-    is_json,
-    json_rows,
+    holds_json,
     named_columns,
 )
 from tunehelm.sources.members import Member
@@ -105,10 +104,11 @@ class AppleMusic(Reader):
         return library or bool(find_header(head, _is_header))
 
     def read(self, member: Member) -> None:
-        text, report = member.text(), self.history.report
-        if is_json(text):
-            self.history.each(json_rows(text, report), self._add_library_track)
-        elif _IS_ACTIVITY((header := header_with(text, _is_header)).cells):
+        if holds_json(member):
+            self.history.each(self.json_rows(member), self._add_library_track)
+            return
+        text = member.text()
+        if _IS_ACTIVITY((header := header_with(text, _is_header)).cells):
             self._read_activity(text, header)
         else:
             self._read_daily(text, header)
@@ -156,11 +156,11 @@ class AppleMusic(Reader):
         description, media, plays, skips = row
         if media.upper() == "VIDEO":
             raise LeftOutError(NOT_MUSIC)
-        artist, _, title = description.partition(" - ")
+        artist, _, title = tidy(description).replace(" – ", " - ").partition(" - ")
         if not title:
             raise LeftOutError(NO_NAMES)
-        self._artists[_key(title, "")].add(tidy(artist))
-        return Song(tidy(title), tidy(artist)), number(plays), number(skips)
+        self._artists[_key(title, "")].add(artist)
+        return Song(title, artist), number(plays), number(skips)
 
     def _read_activity(self, text: str, header: Header) -> None:
         columns = named_columns(header, *_ACTIVITY_COLUMNS.values())

@@ -84,7 +84,7 @@ def _is_english(cells: list[str]) -> bool:
 
 def _is_header(cells: list[str]) -> bool:
     isrc = _FIELDS["isrc"][1]
-    translated = cells[isrc : isrc + 1] == ["ISRC"] and "URI" in cells[0]
+    translated = "".join(cells[isrc : isrc + 1]).upper() == "ISRC" and "URI" in cells[0].upper()
     return _is_english(cells) or (translated and len(cells) >= _FIXED_COLUMNS)
 
 
@@ -99,7 +99,7 @@ def _columns(header: Header) -> dict[str, int | None]:
         if len(group) <= spare:
             present.append(group)
             spare -= len(group)
-    extras = [field for group in _GROUPS if group in present for field in group]
+    extras = [field for group in _GROUPS if group in present and not spare for field in group]
     places = {field: at for at, field in enumerate(extras, _FIXED_COLUMNS)}
     fixed = {field: place for field, (_, place) in _FIELDS.items()}
     return {**fixed, **{field: places.get(field) for field in _OPTIONAL}}

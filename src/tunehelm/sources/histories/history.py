@@ -5,6 +5,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -30,6 +31,7 @@ NOT_MUSIC = "podcast, audiobook or video"
 NO_NAMES = "no artist or no title"
 NO_TIME = "no valid time"
 NOW_PLAYING = "was still playing"
+_NOT_UNICODE = "bytes that are not UTF-8"
 # 2000 and 2100. Services and players with no clock write 1970.
 _EARLIEST, _LATEST = 946_684_800, 4_102_444_800
 _LONGEST_NAME = 1000
@@ -131,10 +133,8 @@ class History:
     @property
     def fault(self) -> str:
         """Why nothing was read, if that is for damage and not for what the rows were about."""
-        reasons = set(self.report.left_out)
-        return (
-            "" if self._mentions or reasons - {DAMAGED, NO_TIME} else " or ".join(sorted(reasons))
-        )
+        reasons = {DAMAGED, NO_TIME, _NOT_UNICODE}.intersection(self.report.left_out)
+        return "" if self._mentions else " or ".join(sorted(reasons))
 
     def batch(self, path: Path, format_: str) -> Batch:
         batch = Batch(path, format_, self.source, self._mentions, report=self.report)
@@ -172,6 +172,12 @@ def number(value: Any) -> float:
     return max(parsed, 0.0)
 
 
+def epoch_seconds(value: Any) -> float:
+    """From Unix time in seconds or in milliseconds, which services mix."""
+    time = number(value)
+    return time / 1000 if time > _LATEST else time
+
+
 def known_numbers(**values: Any) -> tuple[tuple[str, float], ...]:
     """Optional whole numbers, for `Song.columns`. Zero and unreadable ones are unknown."""
     known = []
@@ -187,31 +193,41 @@ def known_numbers(**values: Any) -> tuple[tuple[str, float], ...]:
 
 def tidy(name: Any) -> str:
     """A name as text. JSON may hold null for it, or a number for a title such as 1979."""
-    if not isinstance(name, str | int | None):
-        raise LeftOutError(DAMAGED)
-    text = _NOT_TEXT.sub("", "" if name is None else str(name))[:_LONGEST_NAME]
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    if not isinstance(name, str):
+        if not isinstance(name, int | None):
+            raise LeftOutError(DAMAGED)
+        return "" if name is None else str(name)
+    if not name.isprintable():
+        name = _NOT_TEXT.sub("", name)
+    return " ".join(unicodedata.normalize("NFC", name[:_LONGEST_NAME]).split())
 
 
 def _mention(song: Song) -> Mention:
     credited = song.artists
-    artists = _names(credited) if isinstance(credited, tuple) else split_credits(tidy(credited))
+    artists = _names(credited) if isinstance(credited, tuple) else _credits(credited)
     mention = Mention(
         tidy(song.id),
         song.standing,
         tidy(song.title),
         artists,
         tidy(song.album),
-        _names(song.genres),
+        song.genres and _names(song.genres),
         columns=dict(song.columns),
-        codes=Codes(as_mbid(tidy(song.mbid)), as_isrc(tidy(song.isrc)), song.spotify),
+        codes=Codes(as_mbid(song.mbid or ""), as_isrc(song.isrc or ""), song.spotify),
         points_to=(song.path,) if song.path else (),
     )
+    if "\ufffd" in "".join((mention.title, *artists)) and not (song.path or song.spotify):
+        raise LeftOutError(_NOT_UNICODE)
     if mention.id:
         return mention
     if not mention.title or not artists:
         raise LeftOutError(NO_NAMES)
     return mention.known_by_names()
+
+
+@lru_cache(maxsize=10_000)
+def _credits(credit: str) -> tuple[str, ...]:
+    return split_credits(tidy(credit))
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

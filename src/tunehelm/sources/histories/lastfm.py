@@ -3,18 +3,25 @@
 import re
 from typing import Any
 
-from tunehelm.sources.histories.history import NOW_PLAYING, History, LeftOutError, Song, number
+from tunehelm.sources.histories.history import (
+    NOW_PLAYING,
+    History,
+    LeftOutError,
+    Song,
+    epoch_seconds,
+)
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rows import (
     Header,
+    ascii_of,
     csv_rows,
     find_header,
     has_columns,
     has_keys,
     header_name,
     header_with,
+    holds_json,
     is_json,
-    json_rows,
     named_columns,
 )
 from tunehelm.sources.members import Member
@@ -35,37 +42,38 @@ class LastFm(Reader):
     def recognises(head: str) -> bool:
         if is_json(head):
             pages = ("recenttracks",), ("lovedtracks",), ("artist", "#text", "name", "mbid")
-            stats = has_keys(head, "scrobbles", "username")
+            stats = re.search(r'"scrobbles"\s*:\s*\[', head) is not None
             return stats or any(has_keys(head, *keys) for keys in pages) or _is_error(head)
         return bool(find_header(head, _is_header) or _headerless(head))
 
     def read(self, member: Member) -> None:
-        text = member.text()
-        if not is_json(text):
-            self._read_csv(text)
+        if not holds_json(member):
+            self._read_csv(member.text())
             return
-        pages = json_rows(text, self.history.report)
-        if _is_error(text):
+        pages = self.json_rows(member)
+        if _is_error(ascii_of(member.head())):
             add_page(self.history, next(pages))
         # Among other pages, an error is one damaged row.
         self.history.each(pages, lambda page: add_page(self.history, page))
 
     def _read_csv(self, text: str) -> None:
         if not find_header(text, _is_header) and (header := _headerless(text)):
-            columns: list[int | None] = [2, 0, 1, None, 3]
+            columns: list[int | None] = [2, 0, 1, None, None, 3]
         else:
             header = header_with(text, _is_header)
             # lastfmstats puts the user's name in this header.
             header = header._replace(cells=[cell.partition("#")[0] for cell in header.cells])
-            columns = named_columns(header, "track", "artist", "album", "track_mbid", "uts|date")
+            columns = named_columns(
+                header, "track", "artist", "album", "track_mbid", "uts", "utc_time|date"
+            )
         songs, dates = [], []
         known: dict[Song, Song] = {}
-        for title, artist, album, mbid, date in csv_rows(
+        for title, artist, album, mbid, uts, date in csv_rows(
             text, header, columns, self.history.report
         ):
             song = Song(title, artist, album, mbid=mbid)
             songs.append(known.setdefault(song, song))
-            dates.append(date)
+            dates.append(uts if uts.isascii() and uts.isdigit() else date or uts)
         listens = zip(songs, read_time_texts(dates).tolist(), strict=True)
         self.history.each(listens, lambda listen: self.history.listen(*listen))
 
@@ -100,7 +108,7 @@ def _rows(page: dict[str, Any]) -> list[Any]:
 def _add(history: History, row: dict[str, Any]) -> None:
     if (row.get("@attr") or {}).get("nowplaying") in ("true", True):
         raise LeftOutError(NOW_PLAYING)
-    place = history.listen(_song(row), number((row.get("date") or {}).get("uts")))
+    place = history.listen(_song(row), epoch_seconds((row.get("date") or {}).get("uts")))
     if row.get("loved") in ("1", 1):
         history.ratings[place] = 1
 
@@ -116,9 +124,8 @@ def _name(value: Any) -> str:
 
 
 def _add_from_stats(history: History, row: dict[str, Any]) -> None:
-    """A row from lastfmstats, whose times are in milliseconds."""
     song = Song(row["track"], row["artist"], row.get("album", ""))
-    history.listen(song, number(row["date"]) / 1000)
+    history.listen(song, epoch_seconds(row["date"]))
 
 
 def _is_error(text: str) -> bool:
@@ -132,9 +139,10 @@ def _is_header(cells: list[str]) -> bool:
 
 def _headerless(text: str) -> Header | None:
     """lastfm-to-csv writes artist, album, title and date. A track still playing has no date."""
-    dated = find_header(text, lambda cells: len(cells) == 4 and bool(_DATE.fullmatch(cells[3])))
+    dated = find_header(text, lambda cells: bool(_DATE.fullmatch("".join(cells[3:]))))
     if dated is None:
         return None
-    above = text[: dated.start].splitlines()
-    is_data = all(line.rstrip('" ').endswith(dated.separator) for line in above if line.strip())
-    return dated._replace(end=0) if is_data else None
+    # Any other line above the first date may be the header of someone's own table.
+    above = filter(None, text[: dated.start].splitlines())
+    undated = all(line.rstrip('" ').endswith(dated.separator) for line in above)
+    return dated._replace(end=0) if undated else None

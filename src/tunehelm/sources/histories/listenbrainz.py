@@ -11,11 +11,12 @@ from tunehelm.sources.histories.history import (
     History,
     LeftOutError,
     Song,
+    epoch_seconds,
     known_numbers,
     number,
 )
 from tunehelm.sources.histories.reader import Reader
-from tunehelm.sources.histories.rows import has_keys, json_rows
+from tunehelm.sources.histories.rows import has_keys
 from tunehelm.sources.members import Member
 
 SOURCE = "listenbrainz"
@@ -37,7 +38,7 @@ class ListenBrainz(Reader):
         return feedback or any(has_keys(head, *keys) for keys in marks)
 
     def read(self, member: Member) -> None:
-        self.history.each(json_rows(member.text(), self.history.report), self._documents.add)
+        self.history.each(self.json_rows(member), self._documents.add)
 
     def finish(self) -> None:
         self._documents.finish()
@@ -71,7 +72,7 @@ class Documents:
         if "listened_at" not in listen:
             raise LeftOutError(NOW_PLAYING)
         info = metadata.get("additional_info") or {}
-        start, ms_played = number(listen["listened_at"]), math.nan
+        start, ms_played = epoch_seconds(listen["listened_at"]), math.nan
         if info.get("submission_client") == _ARCHIVE_IMPORTER and info.get("ms_played"):
             ms_played = number(info["ms_played"])
             start -= ms_played / 1000
@@ -100,8 +101,9 @@ def song_of(metadata: dict[str, Any]) -> Song:
     """From a listen's `track_metadata`. Clients may put anything in its `additional_info`."""
     info = metadata.get("additional_info") or {}
     mapping = metadata.get("mbid_mapping") or {}
-    duration = info.get("duration")
-    duration_ms = duration * 1000 if isinstance(duration, int | float) else None
+    length = known_numbers(duration_ms=info.get("duration_ms")) or tuple(
+        (name, seconds * 1000) for name, seconds in known_numbers(duration_ms=info.get("duration"))
+    )
     return Song(
         metadata["track_name"],
         _artists(metadata["artist_name"], info, mapping),
@@ -109,7 +111,7 @@ def song_of(metadata: dict[str, Any]) -> Song:
         spotify=as_spotify_id(_text(info.get("spotify_id") or info.get("origin_url"))),
         mbid=_text(info.get("recording_mbid") or mapping.get("recording_mbid")),
         isrc=_text(info.get("isrc")),
-        columns=known_numbers(duration_ms=info.get("duration_ms") or duration_ms),
+        columns=length,
     )
 
 

@@ -1,5 +1,6 @@
 """The .scrobbler.log of Rockbox and of other portable players."""
 
+import re
 from datetime import UTC, datetime
 
 from tunehelm.catalog.batch import Outcome
@@ -27,7 +28,7 @@ class Rockbox(Reader):
         return head.lstrip().startswith("#AUDIOSCROBBLER/")
 
     def read(self, member: Member) -> None:
-        lines = member.text().split("\n")
+        lines = re.split(r"[\r\n\0]+", member.unicode())
         in_utc = any(line.startswith("#TZ/UTC") for line in lines)
         rows = [line.split("\t") for line in lines if line.strip()]
         # An artist's name may begin with "#" too.

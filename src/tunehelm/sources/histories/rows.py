@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from tunehelm.catalog.batch import Report
 from tunehelm.sources.histories.history import DAMAGED
+from tunehelm.sources.members import Member
 from tunehelm.sources.text import UnreadableError
 
 _DECODER = json.JSONDecoder(strict=False)
 _JSON_ERRORS = (ValueError, RecursionError)
-_BETWEEN_ROWS = re.compile(r"[\s,]*")
+_BETWEEN_ROWS = re.compile(r"[\s,\0\ufeff]*")
 _FIRST_KEY = re.compile(r'\{\s*("[^"]*")')
 # Python finds the line of each JSON error by counting from the start of the file.
 _MOST_DAMAGED_ROWS = 200
@@ -30,6 +31,15 @@ class Header(NamedTuple):
 
 def is_json(text: str) -> bool:
     return re.match(r'\s*(\[\s*)*(\{\s*["}]|\])', text) is not None
+
+
+def ascii_of(head: bytes) -> str:
+    """Keys and headers are ASCII, which this finds in UTF-16 too, and in a head cut mid-letter."""
+    return head.replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore")
+
+
+def holds_json(member: Member) -> bool:
+    return is_json(ascii_of(member.head()))
 
 
 def has_keys(head: str, *keys: str) -> bool:

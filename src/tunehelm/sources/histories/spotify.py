@@ -3,7 +3,9 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from datetime import tzinfo
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_plus
@@ -15,6 +17,7 @@ from tunehelm.sources.histories.history import (
     NOT_MUSIC,
     LeftOutError,
     Song,
+    epoch_seconds,
     is_dated,
     known_numbers,
     number,
@@ -27,8 +30,9 @@ from tunehelm.sources.histories.rows import (
     find_header,
     has_columns,
     has_keys,
+    header_with,
+    holds_json,
     is_json,
-    json_rows,
 )
 from tunehelm.sources.members import Member
 
@@ -41,10 +45,10 @@ _NO_REASON = {"", "unknown", None}
 # Histories that were turned into CSV spell these out.
 _FLAGS = {True: 1.0, "true": 1.0, "True": 1.0, "TRUE": 1.0}
 _FLAGS |= {False: 0.0, "false": 0.0, "False": 0.0, "FALSE": 0.0}
-_LARGEST_IN_SECONDS = 1e11
 _LIKES = re.compile(r'\s*\{\s*"tracks"\s*:\s*\[\s*\{\s*"artist".*\s*"album".*\s*"track"')
 
 
+@lru_cache(maxsize=2**16)
 def song_at(uri: str | None, title: str, artist: str, album: str, standing: Standing) -> Song:
     """A track under its URI, or by its names in an export too old to have one."""
     if not title or not artist:
@@ -70,12 +74,14 @@ class ExtendedHistory(Reader):
         return _TITLE in head and (is_json(head) or bool(find_header(head, _IS_EXTENDED)))
 
     def read(self, member: Member) -> None:
-        text, report = member.text(), self.history.report
-        rows: Any = json_rows(text, report)
-        if not is_json(text) and (header := find_header(text, _IS_EXTENDED)):
-            cells = csv_rows(text, header, range(len(header.cells)), report)
-            rows = (dict(zip(header.cells, row, strict=True)) for row in cells)
+        rows = self.json_rows(member) if holds_json(member) else self._csv_rows(member.text())
         self.history.each(rows, self._add)
+
+    def _csv_rows(self, text: str) -> Iterator[dict[str, str]]:
+        header = header_with(text, _IS_EXTENDED)
+        names = [cell.lower() for cell in header.cells]
+        for row in csv_rows(text, header, range(len(names)), self.history.report):
+            yield dict(zip(names, row, strict=True))
 
     def _add(self, row: dict[str, Any]) -> None:
         if _FLAGS.get(row.get("incognito_mode", False)):
@@ -104,8 +110,7 @@ def _start(row: dict[str, Any], ms_played: float) -> float:
     """`ts` is when playback stopped or, for a listen made offline, when it was reported."""
     end = iso_seconds(row["ts"])
     if _FLAGS.get(row.get("offline", False)):
-        start = number(row.get("offline_timestamp"))
-        start /= 1000 if start > _LARGEST_IN_SECONDS else 1
+        start = epoch_seconds(row.get("offline_timestamp"))
         if is_dated(start) and start <= end:
             return start
     return end - ms_played / 1000
@@ -127,7 +132,7 @@ class AccountHistory(Reader):
         return has_keys(head, "endTime", "msPlayed")
 
     def read(self, member: Member) -> None:
-        self.history.each(json_rows(member.text(), self.history.report), self._add)
+        self.history.each(self.json_rows(member), self._add)
 
     def _add(self, row: dict[str, Any]) -> None:
         if row.get("podcastName") or row.get("episodeName") or row.get("audiobookName"):
@@ -162,7 +167,7 @@ class SavedMusic(Reader):
         return has_keys(head, "bannedTracks") or bool(_LIKES.match(head))
 
     def read(self, member: Member) -> None:
-        documents = json_rows(member.text(), self.history.report)
+        documents = self.json_rows(member)
         self.history.each(list(documents), lambda said: self._add(said, member.path.parent))
 
     def _add(self, document: dict[str, Any], folder: Path) -> None:

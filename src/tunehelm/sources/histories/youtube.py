@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tunehelm.sources.histories.history import LeftOutError, Song, tidy
 from tunehelm.sources.histories.reader import Reader, iso_seconds
-from tunehelm.sources.histories.rows import has_keys, json_rows
+from tunehelm.sources.histories.rows import has_keys
 from tunehelm.sources.members import Member
 
 # Each title is wrapped in a verb, in the account's language. Other verbs are inferred.
@@ -36,7 +36,7 @@ class YouTubeMusic(Reader):
         return is_youtube and has_keys(head, "title", "time")
 
     def read(self, member: Member) -> None:
-        views = self.history.each(json_rows(member.text(), self.history.report), _view)
+        views = self.history.each(self.json_rows(member), _view)
         before, after = _verb({view.title for view in views})
 
         def add(view: _View) -> None:
