@@ -31,6 +31,9 @@ class Codes(NamedTuple):
     spotify: str = ""  # the part after "spotify:track:"
 
 
+_NO_CODES = Codes()
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     """An empty field means that the source did not say."""
@@ -45,7 +48,7 @@ class Mention:
     available: bool | None = None
     columns: Mapping[str, float | str] = field(default_factory=dict)
     has_id: bool = True  # False where the source gave only names, from which `id` is made
-    codes: Codes = Codes()
+    codes: Codes = _NO_CODES
     # Paths by which a playlist or another program's library knows it, and which may not exist.
     points_to: tuple[str, ...] = ()
 

@@ -50,10 +50,7 @@ def split_credits(credit: str) -> tuple[str, ...]:
 
 def compact(words: str, *, opening: bool = True) -> str:
     """Folded words run together, without "and" or an opening "the"."""
-    if opening:
-        words = words.removeprefix("the ")
-    else:
-        words = f" {words}"
+    words = words.removeprefix("the ") if opening else f" {words}"
     return words.replace(" and ", "").replace(" ", "")
 
 

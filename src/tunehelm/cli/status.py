@@ -7,6 +7,9 @@ from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
 
 EPILOG = options.examples("tunehelm status", "tunehelm status --json")
 
+_ALWAYS = ("tracks", "playable", "analyzed", "plays", "skips", "playlists", "listeners")
+_IF_ANY = ("unavailable", "placeholders", "doubtful")
+
 
 def run(
     context: typer.Context, home: options.HomeOption = None, as_json: options.JsonOption = False
@@ -18,8 +21,12 @@ def run(
         show_json(status.model_dump(mode="json"))
         return
     show(f"Home: {status.home}")
-    counts = [[name.capitalize(), f"{count:,}"] for name, count in status if type(count) is int]
+    shown = [*_ALWAYS, *(name for name in _IF_ANY if getattr(status, name))]
+    counts = [[name.capitalize(), f"{getattr(status, name):,}"] for name in shown]
     show_table([Column(""), Column("", numeric=True)], counts)
+    if status.matched is not None:
+        # Rounded down, so that 100% means all.
+        show(f"Matched: {int(1000 * status.matched) / 1000:.1%} of plays reach a playable track.")
     for model in status.models:
         trained = f"{model.trained_at.astimezone():%Y-%m-%d %H:%M}"
         show(f"Model: {model.method}, trained {trained} with seed {model.seed}")

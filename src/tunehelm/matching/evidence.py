@@ -160,9 +160,8 @@ def _names_agree(one: Profile, other: Profile) -> Agreement:
 
 
 def _titles_agree(one: Profile, other: Profile) -> Agreement:
-    if one.title.is_blank or one.song in _COMMON_TITLES:
-        if one.album and other.album and one.album != other.album:
-            return Agreement.NO
+    if _other_albums(one, other) and (one.song in _COMMON_TITLES or one.title.is_blank):
+        return Agreement.NO
     if one.song == other.song:
         return _versions_agree(one, other)
     if one.wording == other.wording:
@@ -176,9 +175,9 @@ def _titles_agree(one: Profile, other: Profile) -> Agreement:
 def _versions_agree(one: Profile, other: Profile) -> Agreement:
     mine, theirs = _version_words(one), _version_words(other)
     if mine == theirs or one.wording == other.wording:
-        if one.album and other.album and one.album != other.album and not _close_length(one, other):
-            # Two albums, of which one is a concert, hold two performances.
-            return Agreement.NO if one.on_live_album or other.on_live_album else Agreement.YES
+        # Two albums, of which one is a concert, hold two performances.
+        if _other_albums(one, other) and (one.on_live_album or other.on_live_album):
+            return Agreement.IF_CONFIRMED if _is_live(one) == _is_live(other) else Agreement.NO
         return Agreement.YES
     if _is_live(one) and _is_live(other):
         return Agreement.IF_CONFIRMED if mine <= theirs or theirs <= mine else Agreement.NO
@@ -222,6 +221,10 @@ def _same_album(one: Profile, other: Profile) -> bool:
     return bool(one.album) and one.album == other.album
 
 
+def _other_albums(one: Profile, other: Profile) -> bool:
+    return bool(one.album and other.album) and one.album != other.album
+
+
 def _close_length(one: Profile, other: Profile) -> bool:
     shorter, longer = sorted([one.mention.length_ms, other.mention.length_ms])
     return shorter >= LEAST_TELLING_MS and longer - shorter <= CLOSE_MS
@@ -231,4 +234,6 @@ def _confirmed(one: Profile, other: Profile) -> bool:
     """By the length, where both have one. An album may hold several versions of a song."""
     if min(one.mention.length_ms, other.mention.length_ms) >= LEAST_TELLING_MS:
         return _close_length(one, other)
-    return _same_album(one, other) and (one.on_live_album or one.wording == other.wording)
+    return _same_album(one, other) and (
+        one.on_live_album or one.title.version == other.title.version
+    )

@@ -10,6 +10,9 @@ from tunehelm.services.home import IMPORT_FIRST, Home
 from tunehelm.services.models_shelf import Model, Shelf
 from tunehelm.services.status import Status, library_status
 
+# A few files of any library are silent or cannot be decoded.
+_MOSTLY = 0.95
+
 
 class TrainedModel(BaseModel):
     method: str
@@ -19,21 +22,27 @@ class TrainedModel(BaseModel):
 
 
 class Overview(Status):
+    matched: float | None  # the share of plays that reach a playable track, if there are both
     home: str
     models: list[TrainedModel]
     notes: list[str]
 
 
 def overview(home: Home) -> Overview:
-    counts = dict.fromkeys(Status.model_fields, 0)
+    status = Status(**dict.fromkeys(Status.model_fields, 0))
     models = []
     if home.has_store:
-        counts = library_status(home.store()).model_dump()
+        status = library_status(home.store())
         revision = home.store().revision()
         shelves = [Shelf(home.models / method) for method in METHODS]
         models = [_trained(model, revision) for shelf in shelves if (model := shelf.load())]
-    notes = _advice(models) if counts["tracks"] else [f"There are no tracks yet. {IMPORT_FIRST}"]
-    return Overview(**counts, home=str(home.path), models=models, notes=notes)
+    notes = _advice(status)
+    if status.tracks and not models:
+        notes.append("No model is trained yet. Run tunehelm train, or let the first mix do it.")
+    matched = status.playable_plays / status.plays if status.plays and status.playable else None
+    return Overview(
+        **vars(status), matched=matched, home=str(home.path), models=models, notes=notes
+    )
 
 
 def _trained(model: Model, revision: str) -> TrainedModel:
@@ -48,12 +57,21 @@ def _trained(model: Model, revision: str) -> TrainedModel:
     )
 
 
-def _advice(models: list[TrainedModel]) -> list[str]:
-    if not models:
-        return ["No model is trained yet. Run tunehelm train, or let the first mix do it."]
-    return [
-        f"The library has changed since the {model.method} model was trained. Mixes already use "
-        f"what is new; to learn fully from it, run: tunehelm train --method {model.method}"
-        for model in models
-        if model.stale
-    ]
+def _advice(status: Status) -> list[str]:
+    if not status.tracks:
+        return [f"There are no tracks yet. {IMPORT_FIRST}"]
+    unmatched = status.plays - status.playable_plays if status.playable else 0
+    notes = []
+    if status.unavailable:
+        notes.append("Some tracks are unavailable. If a drive was unmounted, import it again.")
+    elif not status.playable:
+        notes.append("No track has a file. For playlists that play, import your music folder.")
+    if not status.plays:
+        notes.append("There are no plays. For mixes in your own taste, import a listening history.")
+    if unmatched or status.doubtful:
+        notes.append("To link unmatched or doubtful tracks, run: tunehelm matches")
+    if status.placeholders:
+        notes.append("Some tracks have no names yet. Import the table or the files that name them.")
+    if status.analyzed < _MOSTLY * status.playable:
+        notes.append("To mix by sound, and reach tracks that nobody plays, run: tunehelm analyze")
+    return notes

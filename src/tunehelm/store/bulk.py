@@ -46,7 +46,7 @@ def read_numbers(connection: Connection, query: Query) -> Floats:
     return np.concatenate(parts)
 
 
-def read_rows(connection: Connection, query: Query) -> Iterator[tuple[Any, ...]]:
+def read_rows(connection: Connection, query: Query) -> Iterator[Any]:
     """A query's result as the driver gives it, with no conversion of types."""
     with closing(connection.execute(query)) as result:
         yield from result.cursor

@@ -72,6 +72,7 @@ class Linker:
             related = _related(self._connection, fresh) | self._unsettled.intersection(fresh)
             done |= related
             self._settle(sorted(related))
+        self._added, self._unsettled = [], set()
 
     def _settle(self, ids: list[int]) -> None:
         profiles = read_profiles(self._connection, ids)

@@ -60,7 +60,7 @@ def _read_tracks(connection: Connection, heads: Ints) -> tuple[list[Track], Ints
     albums = _albums(said, heads)
     track = schema.identities.c
     query = select(track.mention_id, track.track_id).where(track.mention_id == track.head_id)
-    public = {id_: name for id_, name in read_rows(connection, query)}
+    public = dict(read_rows(connection, query))
     ordered = sorted(said, key=lambda id_: _place(source[id_], said[id_].id))
     others = defaultdict(list)
     for id_ in sorted(
