@@ -5,6 +5,7 @@ import itertools
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -14,10 +15,14 @@ from scipy.stats import spearmanr
 from tables import table
 
 from tunehelm import Engine, Library, Steer
+from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.sounds import NAMED, RECORD, TIMBRES, Sounds
+from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS
 from tunehelm.mixing import tour
 from tunehelm.mixing.curves import SHAPES
 from tunehelm.mixing.reordering import COST_STEPS, Entry, reordered
-from tunehelm.model.sound_space import sound_directions
+from tunehelm.model.sound_space import sound_directions, sound_points
+from tunehelm.model.sound_vectors import TIMBRE_UNITS
 
 LENGTH, TRIALS = 20, 100
 
@@ -112,6 +117,52 @@ def courses(engine: Engine) -> Iterator[str]:
     yield f"`similar` takes {spent:.0f} ms of CPU."
 
 
+def half_analysed(data: Dataset, in_both: float) -> Dataset:
+    """Simulated: half the tracks lose their columns, and get a noisy linear map of them instead."""
+    rng, catalog = np.random.default_rng(0), data.catalog
+    draws = rng.random(len(catalog))
+    lost, analysed = draws < 0.5, draws < 0.5 + in_both
+    points, records = sound_points(data)[analysed], np.zeros(analysed.sum(), RECORD)
+    timbre = points @ np.linalg.qr(rng.standard_normal((TIMBRES, points.shape[1])))[0].T
+    timbre = TIMBRE_UNITS * (timbre + rng.normal(0, 0.2, timbre.shape))
+    for field in "body", "starts", "ends":
+        records[field][:, :TIMBRES] = timbre
+    for name in "tempo", "loudness":
+        records["named"][:, NAMED.index(name)] = catalog.numbers[name][analysed]
+    numbers = catalog.numbers | {
+        name: np.where(lost, np.nan, catalog.numbers[name])
+        for name in (*ACOUSTIC_COLUMNS, "loudness")
+    }
+    sounds = Sounds.of(records, np.where(analysed, analysed.cumsum() - 1, -1), np.zeros_like(lost))
+    return replace(data, catalog=replace(catalog, numbers=numbers), sounds=sounds)
+
+
+def two_sources(engine: Engine) -> Iterator[str]:
+    data, rows = engine.method.data, []
+    ids, directions = data.catalog.ids, sound_directions(data)
+    seeds = np.random.default_rng(0).choice(data.catalog.offered, TRIALS // 2)
+    for name, in_both in ("Half and half", 0), ("The same, with 1% in both", 0.01):
+        mixed = engine.laid_over(half_analysed(data, in_both))
+        stated = np.isfinite(mixed.method.data.catalog.numbers["energy"])
+        for smooth in 0, 0.5, 1:
+            mixes = [mixed.mix(ids[seed], seed=0, steer=Steer(smooth=smooth)) for seed in seeds]
+            tracks = np.array([[ids.find(pick.id) for pick in mix.tracks] for mix in mixes])
+            cosines = (directions[tracks[:, 1:]] * directions[tracks[:, :-1]]).sum(-1)
+            across = stated[tracks[:, 1:]] != stated[tracks[:, :-1]]
+            within = f"{cosines[~across].mean():.2f}"
+            rows.append(
+                [name, f"{smooth}", f"{across.mean():.0%}", within, f"{cosines[across].mean():.2f}"]
+            )
+    header = [
+        "Simulated library",
+        "`smooth`",
+        "Joins across sources",
+        "True cosine within",
+        "Across",
+    ]
+    yield table(header, rows)
+
+
 def reordering(engine: Engine) -> Iterator[str]:
     data, rng = engine.method.data, np.random.default_rng(0)
     directions, rows, excess = sound_directions(data), [], []
@@ -140,6 +191,7 @@ def run(data_folder: Path) -> Iterator[str]:
         yield from untagged_folder(data_folder / "audio", Path(scratch))
     engine = Engine.fit(load(data_folder, "spotify_songs"))
     yield from courses(engine)
+    yield from two_sources(engine)
     yield from reordering(engine)
 
 

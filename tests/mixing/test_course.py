@@ -114,6 +114,11 @@ def test_a_timed_curve_is_finished_in_time(rising):
     assert sum(pick.duration_ms for pick in mix.tracks) == pytest.approx(3_600_000, abs=60_000)
 
 
+def test_a_curve_holds_in_a_library_that_the_mix_uses_up():
+    engine = tasteless(dataset(circle(21, energy=lambda n: n / 21)))
+    assert numbers_of(engine.mix("t10", curve="warm-up")) == [*range(10), *range(11, 21)]
+
+
 def test_a_curve_and_a_journey_go_together(rising):
     mix = rising.mix("t0", curve="0.2,0.6", toward="t72", length=5, seed=0)
     assert numbers_of(mix) == pytest.approx([24, 36, 48, 60, 72], abs=6)

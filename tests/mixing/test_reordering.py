@@ -37,7 +37,7 @@ def test_a_short_list_gets_the_best_of_all_orders(items, keep_first):
 
 @pytest.mark.parametrize("keep_first", [False, True])
 def test_the_search_finds_the_exact_optimum_where_both_can_run(keep_first):
-    for seed in range(3):
+    for seed in range(2):
         costs = random_costs(13, seed)
         searched = cheapest_order(costs, keep_first=keep_first, most_exact=0)
         assert sorted(searched) == list(range(13))

@@ -44,7 +44,7 @@ class Course:
         if curve:
             if len(curve.on_course(tracks, self._along_curve)) < ENOUGH_ON_CURVE:
                 tracks = rules.allowed(rules.eligible)
-            tracks = curve.nearest(tracks, self._along_curve)
+            tracks = curve.nearest(tracks, self._along_curve, rules.tracks_left - 1)
         return journey.nearest(tracks, self._along_journey) if journey else tracks
 
     def anchored(self, tracks: Ints, anchor: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, best
 from tunehelm.errors import InputError
+from tunehelm.mixing.filters import counted
 from tunehelm.mixing.method import Method
 from tunehelm.model.measured import tempos
 
@@ -21,6 +22,8 @@ SHAPES = {
 }
 # Taste chooses among this many tracks at least, however far from the curve they lie.
 LEAST_CHOICE = 2
+# With fewer tracks than this for each place that is left, an end of the scale can run out.
+NARROW = 10
 # A mix has a note if it is off the curve by more than this many tolerances, on average.
 NOTED_MISS = 3
 
@@ -89,13 +92,18 @@ class Curve:
         """The tracks that are on the curve at this share of the mix."""
         return tracks[self._miss(tracks, progress) <= 1]
 
-    def nearest(self, tracks: Ints, progress: float) -> Ints:
-        """Those on the curve, or else the few nearest. One with no value is the last resort."""
-        if len(near := self.on_course(tracks, progress)) >= LEAST_CHOICE:
-            return near
+    def nearest(self, tracks: Ints, progress: float, later: int) -> Ints:
+        """Those on the curve, or else the few nearest. One with no value is the last resort.
+
+        later: how many tracks the mix needs after this one.
+        """
         known = tracks[np.isfinite(self.values.take(tracks))]
         if not len(known):
             return tracks
+        if len(known) < NARROW * later:
+            known = self._leaving_room(known, progress, later)
+        if len(near := self.on_course(known, progress)) >= LEAST_CHOICE:
+            return near
         return np.sort(known[best(-self._miss(known, progress), LEAST_CHOICE)])
 
     def record(self, track: int, progress: float) -> str | None:
@@ -108,7 +116,9 @@ class Curve:
         misses = np.array(self._misses)
         notes = []
         if unknown := int(np.isnan(misses).sum()):
-            notes.append(f"The curve ran out of tracks with a known {self.name}, for {unknown:,}.")
+            notes.append(
+                f"The mix holds {counted(unknown, 'track')} of unknown {self.name}, off the curve."
+            )
         if unknown < len(misses) and (miss := np.nanmean(misses)) > NOTED_MISS:
             measure = MEASURES[self.name]
             notes.append(
@@ -117,7 +127,17 @@ class Curve:
             )
         return notes
 
+    def _leaving_room(self, tracks: Ints, progress: float, later: int) -> Ints:
+        """Keep back the highest and the lowest tracks for the places that will need them."""
+        wanted = self._wanted(np.linspace(progress, 1, later + 1))
+        share = min((len(tracks) - 1) / later, 1)
+        lower, higher = (int(share * np.sum(side * (wanted - wanted[0]) > 0)) for side in (-1, 1))
+        return np.sort(tracks[self.values[tracks].argsort()][lower : len(tracks) - higher])
+
+    def _wanted(self, progress: Floats) -> Floats:
+        return np.interp(progress, np.linspace(0, 1, len(self.points)), self.points)
+
     def _miss(self, tracks: Ints, progress: float) -> Floats:
         """In tolerances."""
-        wanted = float(np.interp(progress, np.linspace(0, 1, len(self.points)), self.points))
+        wanted = float(self._wanted(np.array(progress)))
         return np.abs(self.values.take(tracks) - wanted) / MEASURES[self.name].tolerance

@@ -10,6 +10,7 @@ from tunehelm.errors import InputError
 from tunehelm.mixing.meanings import interpret
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.planner import ranks
+from tunehelm.model.scales import Sound
 
 # Being at the wrong distance from the destination counts this many times a detour of that size.
 STEADINESS = 4
@@ -17,6 +18,7 @@ STEADINESS = 4
 CHOICE_SHARE, LEAST_CHOICE, MOST_CHOICE = 0.05, 2, 40
 # Only the tracks nearest the route are looked at again, so a step costs the same in any library.
 ROUTE, ROUTE_PER_TRACK = 10_000, 10
+# The very nearest may be other copies of the destination, so the way ends at this neighbour of it.
 LAST_NEIGHBOUR = 4
 # Ranks grow like a volume. This root makes them grow like a length.
 RANK_POWER = 1 / 3
@@ -38,7 +40,9 @@ def destination(data: Dataset, toward: str) -> tuple[int, list[str]]:
 class Journey:
     """Distances are in sound where both ends have it, and else in taste."""
 
-    def __init__(self, method: Method, context: Context, end: int, eligible: Ints, steps: int):
+    def __init__(
+        self, method: Method, context: Context, end: int, eligible: Ints, steps: int
+    ) -> None:
         """steps: about how many tracks lie between the ends."""
         if not len(context.history):
             raise InputError("A journey needs a start. Give a seed, as in: mix A --toward B.")
@@ -49,15 +53,13 @@ class Journey:
         heard = int(sound.known.take(eligible).sum())
         self.by_sound = bool(sound.known[start] and sound.known[end] and heard > steps)
         if self.by_sound:
-            cosines = [sound.likeness(track, tracks) for track in (start, end)]
-            behind, ahead = np.arccos(np.nan_to_num(cosines, nan=-1).clip(-1, 1))
+            behind, ahead = (_angles(sound, track, tracks) for track in (start, end))
         else:
-            fits = _fit(method, context, start, tracks), (self.taste, self.belonging)
-            behind, ahead = (ranks(np.add(*fit)[tracks]) ** RANK_POWER for fit in fits)
+            fits = _fit(method, context, start, tracks).sum(0), self.taste + self.belonging
+            behind, ahead = (ranks(fit[tracks]) ** RANK_POWER for fit in fits)
         self._ahead, self._detour = np.zeros((2, len(sound.known)), np.float32)
         self._ahead[tracks], self._detour[tracks] = ahead, behind + ahead
         self._first = self._ahead[start]
-        # The very nearest may be other copies of the destination, which cannot play.
         nearest = ahead[best(-ahead, LAST_NEIGHBOUR)].max()
         self._last = min(max(nearest, self._first / (steps + 1)), self._first)
         self._choice = int(
@@ -71,6 +73,11 @@ class Journey:
         wanted = self._first + progress * (self._last - self._first)
         off = STEADINESS * np.abs(self._ahead.take(tracks) - wanted) + self._detour.take(tracks)
         return np.sort(tracks[best(-off, self._choice)])
+
+
+def _angles(sound: Sound, track: int, tracks: Ints) -> Floats:
+    """A track of unknown sound is as far away as can be."""
+    return np.arccos(np.nan_to_num(sound.likeness(track, tracks), nan=-1).clip(-1, 1))
 
 
 def _fit(method: Method, context: Context, seed: int, tracks: Ints) -> Floats:

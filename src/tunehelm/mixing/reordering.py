@@ -8,13 +8,15 @@ from pydantic import model_validator
 
 from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.dataset import Dataset
+from tunehelm.catalog.names import fold
 from tunehelm.errors import InputError
 from tunehelm.mixing.filters import counted
-from tunehelm.mixing.meanings import interpret
+from tunehelm.mixing.lookup import closest, did_you_mean
 from tunehelm.mixing.method import Method
 from tunehelm.mixing.picks import pick_of
 from tunehelm.mixing.request import MAX_LENGTH, Mix, Pick, TextList, Words
 from tunehelm.mixing.schema import UserInput
+from tunehelm.mixing.search import playlists_called
 from tunehelm.mixing.tour import cheapest_order
 
 # A cost is 1 minus a cosine, in these steps: small integers, which add up exactly.
@@ -43,8 +45,7 @@ class ReorderRequest(UserInput):
 
 def entries_of(data: Dataset, request: ReorderRequest) -> list[Entry]:
     if request.playlist is not None:
-        meaning, _ = interpret(data, f"playlist:{request.playlist.removeprefix('playlist:')}")
-        return [Entry(track) for track in meaning.tracks.tolist()]
+        return [Entry(track) for track in _stored(data, request.playlist).tolist()]
     rows = [(id, data.catalog.ids.find(id)) for id in request.tracks]
     if all(row is None for _, row in rows):
         raise InputError(
@@ -52,6 +53,17 @@ def entries_of(data: Dataset, request: ReorderRequest) -> list[Entry]:
             "Give ids, a playlist file or a stored playlist's name."
         )
     return [Entry(row, stranger(id=id) if row is None else None) for id, row in rows]
+
+
+def _stored(data: Dataset, name: str) -> Ints:
+    name = name.removeprefix("playlist:").strip()
+    sequences = data.sequences
+    if rows := playlists_called(sequences, name, thorough=True):
+        return max((sequences.tracks[row] for row in rows), key=len)
+    names = sorted(set(sequences.names) - {""})
+    close = (names[place] for _, place in closest(fold(name), map(fold, names)))
+    advice = did_you_mean(close, "Give a playlist file, a stored playlist's name, or track ids.")
+    raise InputError(f"No stored playlist is named {name!r}. {advice}")
 
 
 def stranger(**known: object) -> Pick:

@@ -1,15 +1,14 @@
 """The tracks that sound most like some seeds."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax
-from tunehelm.catalog.dataset import NOBODY
 from tunehelm.catalog.lately import Lately
 from tunehelm.errors import InputError
 from tunehelm.mixing.filters import counted
-from tunehelm.mixing.method import Method
+from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.mixer import prepare
 from tunehelm.mixing.picks import pick_of
 from tunehelm.mixing.request import Mix, MixRequest, SimilarRequest
@@ -19,6 +18,7 @@ from tunehelm.model.scales import Sound
 
 # Each seed is compared with the whole library, so a long playlist is heard through a sample.
 MOST_SEEDS = 32
+BELOW_ANY_COSINE = 2.0
 
 
 def find_similar(method: Method, request: SimilarRequest, lately: Lately | None = None) -> Mix:
@@ -27,29 +27,33 @@ def find_similar(method: Method, request: SimilarRequest, lately: Lately | None 
         raise InputError("Name the track to compare with: its id, its path or some of its words.")
     start = prepare(method, MixRequest(**request.model_dump(exclude_unset=True), seed=0), lately)
     rules = Rules(method.data, start.request, start.seeds.played, start.filters)
-    tracks, sound = rules.eligible, method.scales.sound
-    seeds = start.context.history[sound.known[start.context.history] > 0]
-    scores = _mean_likeness(sound, seeds[:: len(seeds) // MOST_SEEDS + 1], tracks)
+    tracks, sound, history = rules.eligible, method.scales.sound, start.context.history
+    seeds = history[sound.known[history] > 0]
+    scores = np.zeros(len(sound.known))
+    scores[tracks] = _mean_likeness(sound, seeds[:: len(seeds) // MOST_SEEDS + 1], tracks)
+    unheard = np.isnan(scores)
+    # What is similar does not depend on who asks.
+    state = method.start(Context(history))
+    if unheard.any():
+        scores[unheard] = log_softmax(method.scores(state, np.flatnonzero(unheard)))
+
+    def reason(track: int) -> str:
+        if unheard[track]:
+            return method.reason(state, track) or "chosen without its sound"
+        return f"sound likeness {scores[track]:.2f}"
+
+    chosen = list(_best_first(rules, scores - BELOW_ANY_COSINE * unheard))
+    notes = start.notes + _fallback_notes(len(seeds), int(unheard[chosen].sum())) + rules.notes()
+    return Mix(tracks=[pick_of(method, it, scores[it], reason(it)) for it in chosen], notes=notes)
+
+
+def _best_first(rules: Rules, merits: Floats) -> Iterator[int]:
     size = POOL + POOL_PER_TRACK * rules.tracks_wanted
-    unheard, state = np.isnan(scores), None
-    if len(tracks) - unheard.sum() < size and unheard.any():
-        # What is similar does not depend on who asks.
-        state = method.start(replace(start.context, listener=NOBODY, lately=Lately()))
-        scores[unheard] = log_softmax(method.scores(state, tracks))[unheard]
-    merit = np.zeros(len(method.data.catalog))
-    merit[tracks] = np.nan_to_num(scores - 2.0 * unheard, nan=-np.inf)  # a cosine is -1 at least
-    pool, picks, fallbacks = np.sort(tracks[best(merit[tracks], size)]), [], 0
+    pool = np.sort(rules.eligible[best(merits[rules.eligible], size)])
     while len(allowed := rules.allowed(pool)):
-        track = int(allowed[merit[allowed].argmax()])
+        track = int(allowed[merits[allowed].argmax()])
         rules.record(track)
-        place = np.searchsorted(tracks, track)
-        reason = f"sound likeness {scores[place]:.2f}"
-        if unheard[place]:
-            fallbacks += 1
-            reason = (state and method.reason(state, track)) or "its sound was not compared"
-        picks.append(pick_of(method, track, np.nan_to_num(scores[place]), reason))
-    notes = start.notes + _fallback_notes(len(seeds), fallbacks) + rules.notes()
-    return Mix(tracks=picks, notes=notes)
+        yield track
 
 
 def _mean_likeness(sound: Sound, seeds: Ints, tracks: Ints) -> Floats:

@@ -59,7 +59,10 @@ def _found(catalog: Catalog, entries: list[listed.Entry]) -> list[Entry]:
     """Each entry's track: by its place, else by our id or Spotify's, else by its names."""
     spotify_ids = [max(map(as_spotify_id, it.identifiers), default="") for it in entries]
     words = [f" {' '.join(map(fold, [*split_credits(it.artist), it.title]))} " for it in entries]
-    at_path = _rows_with(catalog.paths, {path for entry in entries for path in entry.paths})
+    paths = {path for entry in entries for path in entry.paths}
+    at_path = _rows_with(catalog.paths, paths)
+    for path, copies in _rows_with(catalog.other_paths, paths).items():
+        at_path[path] += catalog.other_path_tracks[copies].tolist()
     with_id = _rows_with(catalog.spotify_ids, set(spotify_ids))
     named = _rows_with(catalog.search_words, set(words))
     found = []
