@@ -25,7 +25,7 @@ from tunehelm.services.frames import read_frames
 
 LENGTH, NOISE, FAVOURITES = 30, 0.1, 10
 SMALL_LIBRARY, TAGGED_SHARE = 500, 0.7
-YES_TAGS = "rock", "country", "hip-hop", "rnb", "alternative", "dance", "80s", "soul"
+YES_TAGS = "rock", "country", "hip hop", "rnb", "alternative", "dance", "80s", "soul"
 
 Draw = Callable[[np.random.Generator], SimulatedListener]
 

@@ -69,7 +69,7 @@ def rewarding(
         lags = np.arange(len(before), 0, -1)
         recalled = (rng.random(len(lags)) < 1 / lags) / lags
         rewards = hidden.song_rewards(songs) + recalled @ hidden.pair_rewards(before, songs)
-        return bool(np.mean(rewards[:-1] > rewards[-1]) < welcome_share)
+        return bool(np.mean(rewards[:-1] >= rewards[-1]) < welcome_share)
 
     return wants
 

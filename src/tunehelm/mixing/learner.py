@@ -25,14 +25,15 @@ SHARED_VARIANCE, NOISE_VARIANCE = 0.07, 0.29
 SEED_WEIGHT = 0.2  # of all the seeds, where a finish counts 1
 # Evidence fades by e in one unit of the clock. Each track adds the first to it, and each further
 # skip of a run that breaks a good spell adds the second.
-TICK, RUN_TICK = 0.008, 0.045
+TICK, RUN_TICK = 0.008, 0.25
 SPELL = 6
 # The seeds' hold follows the share of the tracks near them that were welcome of late: from none at
 # the loose share to all at the firm one.
 HOLD_FADING, SEED_HOLD = 3.0, 0.5
+RUN_HOLD = 0.1  # what each skip of a run, after the first, leaves of it
 LOOSE_SHARE, FIRM_SHARE = 0.35, 0.85
 # What the step from unwelcome to welcome adds to a log-probability: with no hold, and with all.
-GAIN, HELD_GAIN = 60.0, 12.0
+GAIN, HELD_GAIN = 60.0, 16.0
 # After a run of skips, doubt and fame count for a track: it may open a way to anywhere.
 DARING, CAUTION, FAME_DARING = 0.37, 0.06, 0.12
 ALIKE = 0.5  # a covariance that is worth naming
@@ -53,6 +54,7 @@ class Evidence(NamedTuple):
 @dataclass(frozen=True)
 class Learner:
     atlas: Atlas
+    catalog: Catalog
     listener: Listener
     evidence: tuple[Evidence, ...]
     clock: float = 0.0
@@ -62,15 +64,20 @@ class Learner:
     is_stirred: bool = False  # whether anything but finishes has come
 
     @classmethod
-    def of(cls, atlas: Atlas, history: Ints) -> Self:
+    def of(cls, atlas: Atlas, catalog: Catalog, history: Ints) -> Self:
         seeds = history[-REMEMBERED_SEEDS:].tolist()
         evidence = tuple(Evidence(seed, 1, SEED_WEIGHT / len(seeds) ** 0.5, 0) for seed in seeds)
-        return cls(atlas, Listener.of(atlas.bins[history[-REMEMBERED:]]), evidence)
+        return cls(atlas, catalog, Listener.of(atlas.bins[history[-REMEMBERED:]]), evidence)
 
     @property
     def hold(self) -> float:
         share = self.near_welcome / self.near_heard
-        return min(max((share - LOOSE_SHARE) / (FIRM_SHARE - LOOSE_SHARE), 0), 1) ** 2
+        firmness = min(max((share - LOOSE_SHARE) / (FIRM_SHARE - LOOSE_SHARE), 0), 1)
+        return firmness**2 * RUN_HOLD ** max(self.run - 1, 0)
+
+    @property
+    def is_loose(self) -> bool:
+        return self.hold < 0.5
 
     @property
     def lost(self) -> float:
@@ -86,7 +93,7 @@ class Learner:
         in_spell = sum(earlier.liking for earlier in evidence[-SPELL:]) > 1
         tick = TICK + RUN_TICK * (self.run > 0 and run > 0 and in_spell)
         # While the seeds hold, whatever plays is their doing.
-        bearing = play.weight * max(is_near, self.hold > 0.5 if play.is_welcome else self.hold)
+        bearing = play.weight * max(is_near, not self.is_loose if play.is_welcome else self.hold)
         kept = np.exp(-HOLD_FADING * tick) if bearing else 1
         song = self.atlas.bins[play.track]
         listener = self.listener.updated(song, FEEDBACK[play.outcome])
@@ -103,8 +110,8 @@ class Learner:
 
     def leads(self, admitted: Bools) -> list[Ints]:
         """Tracks that are like the latest welcome ones."""
-        welcome = [seen.track for seen in self.evidence if seen.liking == 1]
-        return [self.atlas.neighbours(it, admitted, NEIGHBOURS) for it in welcome[-NEIGHBOURED:]]
+        latest = self._welcomed()[-NEIGHBOURED:]
+        return [self.atlas.neighbours(track, admitted, NEIGHBOURS) for track in latest]
 
     def lean(self, tracks: Ints) -> Lean:
         lifts = PLANNED_GAIN * self._planned(tracks)
@@ -119,15 +126,20 @@ class Learner:
         worth -= SAME_ARTIST * (heard[:, None] == artists.take(tracks)).sum(0, np.float32)
         lately = np.mean([seen.liking for seen in self.evidence[-SPELL:]])
         trust = hold + loose * float(lately) * (1 - self.lost)
-        return Lean(hold, trust, lifts + (loose * GAIN + hold * HELD_GAIN) * worth)
+        lifts += (loose * GAIN + hold * HELD_GAIN) * worth
+        return Lean(hold, trust, lifts, self._reason if self.is_loose else None)
 
-    def reason(self, track: int, catalog: Catalog) -> str:
+    def _welcomed(self) -> list[int]:
+        """The seeds weigh too little to be among them."""
+        return [seen.track for seen in self.evidence if seen.liking == 1 and seen.weight >= 1]
+
+    def _reason(self, track: int) -> str:
         """Why a track plays although it is not near the seeds."""
-        welcome = np.array([seen.track for seen in self.evidence if seen.liking == 1], int)
+        welcome = np.array(self._welcomed(), int)
         closeness = self.atlas.covariance(np.array([track]), welcome)[0]
         if closeness.max(initial=0) < ALIKE:
             return "something different, after your skips"
-        return f"like {catalog.called(welcome[closeness.argmax()])}"
+        return f"like {self.catalog.called(welcome[closeness.argmax()])}"
 
     def _welcome(self, tracks: Ints) -> tuple[Floats, Floats]:
         """How far the evidence moves each track's welcome, and the deviation that is left."""

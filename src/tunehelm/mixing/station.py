@@ -21,7 +21,7 @@ KEPT_PLAYS = 400
 RETRACED = 60
 # The tracks that count as near the seeds: this share of the eligible ones, up to a number.
 NEAR_SHARE, MOST_NEAR = 0.1, 600
-SCOUTS = 1000
+SCOUTS, NEAR_STRIDE = 1000, 4
 # What each earlier play takes from a track's log-probability.
 REPEAT_COST, SKIPPED_COST = 3.0, 8.0
 
@@ -84,7 +84,9 @@ class Station:
 
     def _retrace(self) -> None:
         self._walk, atlas = copy(self._opening), self._method.atlas
-        self._learner = atlas and Learner.of(atlas, self._start.context.history)
+        self._learner = atlas and Learner.of(
+            atlas, self._method.data.catalog, self._start.context.history
+        )
         self._nearest = self._nearest_to_seeds()
         self._unheard = min(len(self.plays), RETRACED)
 
@@ -118,10 +120,7 @@ class Station:
             )
         lean = self._learner.lean(allowed) if self._learner else Lean(hold=self._is_calm)
         lifts = lean.lifts - self._staleness(allowed)
-        step = self._walk.follow(allowed, lean._replace(lifts=lifts))
-        if self._learner and self._learner.hold < 0.5:
-            return step._replace(reason=self._learner.reason(step.track, self._method.data.catalog))
-        return step
+        return self._walk.follow(allowed, lean._replace(lifts=lifts))
 
     @property
     def _is_calm(self) -> bool:
@@ -135,7 +134,8 @@ class Station:
         if not self._learner.is_stirred or len(pool) >= len(self._rules.eligible):
             return pool
         leads = self._learner.leads(self._rules.admitted)
-        merged = np.sort(np.concatenate([pool, self._scouts, *leads]))
+        wide = [self._scouts, self._nearest[::NEAR_STRIDE]] if self._learner.is_loose else [pool]
+        merged = np.sort(np.concatenate([*wide, *leads]))
         return merged[np.append(True, merged[1:] != merged[:-1])]
 
     def _staleness(self, tracks: Ints) -> Floats:

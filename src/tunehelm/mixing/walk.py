@@ -1,6 +1,7 @@
 """A mix or a radio in the making: taste, seeds, sliders and rules, a track at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -57,6 +58,7 @@ class Lean(NamedTuple):
     hold: float = 1.0  # how much the seeds still count, from 0 to 1
     trust: float = 1.0  # and how much taste after the latest tracks does
     lifts: Floats | float = 0.0  # added to each allowed track's log-probability
+    reason: Callable[[int], str] | None = None  # in place of the method's
 
 
 class Walk:
@@ -105,7 +107,7 @@ class Walk:
         steered = self._steer(allowed, taste, lean.hold)
         if self._head and self.previous is not None:
             steered = self._shifted(self._head, allowed, taste, steered)
-        return self._pick(allowed, taste, steered, True)
+        return self._pick(allowed, taste, steered, True, lean.reason)
 
     def survey(self) -> tuple[Floats, Steered]:
         """Look once at every eligible track: set the anchor, the sliders' goals and the pool.
@@ -156,7 +158,14 @@ class Walk:
         choice = Choice(ratios, self.previous, tracks, taste, anchor, lasting, passing)
         return steered._replace(logits=steered.logits + head.shifts(choice, self._method.scales))
 
-    def _pick(self, tracks: Ints, taste: Floats, steered: Steered, allowed: Bools | bool) -> Step:
+    def _pick(
+        self,
+        tracks: Ints,
+        taste: Floats,
+        steered: Steered,
+        allowed: Bools | bool,
+        why: Callable[[int], str] | None = None,
+    ) -> Step:
         """Draw by Gumbel noise, which does not depend on the sliders: so they are monotone."""
         logits = np.where(allowed, sum(steered.pulls, steered.logits), -np.inf)
         noise = self.rng.random(len(tracks), np.float32)
@@ -165,7 +174,7 @@ class Walk:
         pulls = zip(steered.pulls, steered.usual_pulls, strict=True)
         lifts = [pull[place] - usual for pull, usual in pulls]
         track = int(tracks[place])
-        return Step(track, float(taste[place]), self._reason(track, lifts))
+        return Step(track, float(taste[place]), self._reason(track, lifts, why))
 
     def _themed(self, tracks: Ints, chances: Floats, hold: float) -> Floats:
         """Give the seed artists and genres their share, equally, and the rest to all tracks."""
@@ -178,11 +187,12 @@ class Walk:
         chances = chances * gains.take(theme_of)
         return chances / chances.sum()
 
-    def _reason(self, track: int, lifts: list[float]) -> str:
+    def _reason(self, track: int, lifts: list[float], why: Callable[[int], str] | None) -> str:
         decisive = [s for s, lift in zip(self._sliders, lifts, strict=True) if lift > DECISIVE_LIFT]
         steered = [slider.reason(self.previous, track) for slider in decisive]
         theme = self._theme_of[track] if self._themes else -1
-        own = self._themes[theme].reason if theme >= 0 else self._method.reason(self.state, track)
+        why_not_themed = why or partial(self._method.reason, self.state)
+        own = self._themes[theme].reason if theme >= 0 else why_not_themed(track)
         # Reasons that open with the same word say the same thing.
         distinct: dict[str, str] = {}
         for reason in filter(None, [*steered, own]):

@@ -20,7 +20,7 @@ GENRE_AXES = 16
 WEIGHTS_WITH_SCENES, WEIGHTS_WITHOUT = (1, 0.6, 0, 0), (0, 1, 0.6, 0.4)
 # The covariance of two tracks' welcome has a term for each way in which they can be alike.
 STYLE_REACH = 0.7  # the fall in cosine over which that of style shrinks by e
-SOUND_WEIGHT, ARTIST_WEIGHT, LIST_WEIGHT = 0.2, 0.09, 0.22
+SOUND_WEIGHT, ARTIST_WEIGHT, LIST_WEIGHT = 0.2, 0.09, 0.3
 LIST_HASHES = 4
 REGIONS, TRACKS_PER_REGION, ROUNDS = 128, 40, 6
 SEARCHED = 1000  # of a region's tracks, for a track's neighbours
