@@ -71,8 +71,8 @@ class Site:
 
 
 @contextmanager
-def serving(home, **settings):
-    with Library.open(home) as library, running(library, method="markov", **settings) as server:
+def serving(home, method="markov", **settings):
+    with Library.open(home) as library, running(library, method=method, **settings) as server:
         site = Site(library, server)
         yield site
         for client in site.clients:

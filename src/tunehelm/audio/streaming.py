@@ -31,7 +31,7 @@ def media_type(path: Path) -> str | None:
 def write_flac(path: Path, start_ms: int, end_ms: int | None, destination: Path) -> None:
     """Write the track, or its span, as 16-bit stereo."""
     with _opened(path) as (container, source), av.open(str(destination), "w", "flac") as output:
-        rate = source.rate if source.rate in _RATES else _RATES[-1]
+        rate = min(_RATES, key=lambda rate: source.codec_context.sample_rate % rate)
         # The lowest level is several times quicker, and the listener is waiting.
         stream = output.add_stream("flac", rate, {"compression_level": "0"}, layout="stereo")
         stream.format = av.AudioFormat("s16")
@@ -87,11 +87,7 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, av.AudioStream]]:
             av.open(file, "r", container_options=options) as container,
         ):
             stream = container.streams.best("audio")
-            if (
-                not isinstance(stream, av.AudioStream)
-                or not stream.codec_context
-                or not stream.rate
-            ):
+            if not isinstance(stream, av.AudioStream) or stream.codec_context is None:
                 raise AudioFaultError(Fault.UNDECODABLE, "it holds no audio in a known codec")
             yield container, stream
     except (av.FFmpegError, ValueError) as error:  # the latter if the rate changes on the way

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from tunehelm.catalog.dataset import OWNER
 from tunehelm.library.base import Base
+from tunehelm.methods import method_class
+from tunehelm.services.models_shelf import Shelf
 
 if TYPE_CHECKING:
     from tunehelm.services.intake import ListenRecord, Taken, TrackRecord
@@ -46,8 +48,10 @@ class Access(Base):
         return add_listens(self._home, listens)
 
     def has_model(self, method: str = "default") -> bool:
-        from tunehelm.methods import method_class
-        from tunehelm.services.models_shelf import Shelf
-
         method_class(method)  # only a known name may become a path
         return Shelf(self._home.models / method).current_name() is not None
+
+    def is_in_use(self, method: str = "default") -> bool:
+        """Whether the method's model holds all that has been imported, if only laid over it."""
+        model = self.has_model(method) and Shelf(self._home.models / method).load()
+        return bool(model and model.origin.revision == self._home.store().revision())

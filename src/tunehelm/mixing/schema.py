@@ -51,6 +51,13 @@ class UserInput(Schema):
             raise FieldError(" ".join(causes), path_of(faults[0])) from None
 
 
+def build_schemas(kind: type[Schema] = Schema) -> None:
+    """Build now what is deferred for a quick start, before threads can race to do it."""
+    kind.model_rebuild()
+    for subclass in kind.__subclasses__():
+        build_schemas(subclass)
+
+
 def path_of(fault: ErrorDetails) -> tuple[str | int, ...]:
     inner = fault.get("ctx", {}).get("error")
     return fault["loc"] + (inner.path if isinstance(inner, FieldError) else ())

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -26,27 +26,36 @@ def track_at(catalog: Catalog, path: str) -> int | None:
     typed = absolute = path_parts(path)
     if not typed or not len(catalog.paths.utf8):
         return None
-    spellings = {unicodedata.normalize(form, typed[-1]) for form in ("NFC", "NFD")}
-    rows = np.concatenate([containing(catalog.paths, spelling) for spelling in spellings])
-    stored: dict[tuple[str, ...], int] = {}
-    for row in np.unique(rows).tolist():
-        stored.setdefault(path_parts(catalog.paths[row]), row)
+    stored: dict[tuple[str, ...], tuple[int, str]] = {}
+    for row, file in _files_named(catalog, typed[-1]):
+        stored.setdefault(path_parts(file), (row, file))
     if not remote.is_remote():  # the server's own folder and users mean nothing to a caller
         # Path.resolve would follow links on the disk.
         absolute = path_parts(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
     for whole in (absolute, typed):
         if whole in stored:
-            return stored[whole]
-    ends = [
-        row
-        for parts, row in stored.items()
+            return stored[whole][0]
+    ends = dict(
+        found
+        for parts, found in stored.items()
         if parts[-len(typed) :] == typed or absolute[-len(parts) :] == parts
-    ]
+    )
     if len(ends) > 1:
-        examples = ", ".join(repr(catalog.paths[row]) for row in ends[:SUGGESTIONS])
+        examples = ", ".join(map(repr, list(ends.values())[:SUGGESTIONS]))
         such_as = f", such as {examples}" if remote.is_trusted() else ""
         raise InputError(f"{len(ends):,} files match {path!r}{such_as}. Give more of the path.")
-    return ends[0] if ends else None
+    return next(iter(ends), None)
+
+
+def _files_named(catalog: Catalog, name: str) -> Iterator[tuple[int, str]]:
+    """The track and the path of each file, copies included, whose path holds this name."""
+    spellings = {unicodedata.normalize(form, name) for form in ("NFC", "NFD")}
+    for paths, tracks in (
+        (catalog.paths, range(len(catalog))),
+        (catalog.other_paths, catalog.other_path_tracks),
+    ):
+        for row in np.unique(np.concatenate([containing(paths, it) for it in spellings])):
+            yield int(tracks[row]), paths[row]
 
 
 def path_parts(path: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The application: its routers, behind the gate."""
 
 import mimetypes
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from tunehelm.mixing.schema import build_schemas
 from tunehelm.model.small_arrays import for_small_arrays
 from tunehelm.web.faults import explain_errors
 from tunehelm.web.gate import STATIC, Gate
@@ -57,6 +59,9 @@ def create_app(serving: Serving) -> FastAPI:
         finally:
             serving.worker.stop()
 
+    build_schemas()
+    # FastAPI silences this one, but not for a schema whose build is deferred.
+    warnings.filterwarnings("ignore", message="The 'alias' attribute")
     app = _App(
         title="tunehelm",
         version=version("tunehelm"),

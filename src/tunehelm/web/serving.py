@@ -1,6 +1,7 @@
 """What one running server holds."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,16 +13,18 @@ from tunehelm.errors import MissingDataError, NotReadyError
 from tunehelm.library import Library
 from tunehelm.mixing import remote
 from tunehelm.mixing.suggestions import Suggestions
+from tunehelm.services.overview import Overview
 from tunehelm.services.streaming import Streams
 from tunehelm.web import rates
 from tunehelm.web.address import Address
 from tunehelm.web.metrics import Metrics
-from tunehelm.web.worker import Job, Worker
+from tunehelm.web.worker import FAILED, Job, Worker
 
 FIRST_FIT_SECONDS = 120
 REFRESH_SECONDS = 30
 # Each holds a thread, and other routes need some.
 MOST_WAITING_REQUESTS = 16
+QUICK_SECONDS, KEPT_PER_SECOND = 0.1, 20
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,9 @@ class Serving:
         self.worker = Worker(library, settings.method, self._count)
         self._waiting = threading.Semaphore(MOST_WAITING_REQUESTS)
         self._suggestions: Suggestions | None = None
+        self._counting = threading.Lock()
+        self._overview: Overview | None = None
+        self._recount_at = 0.0
 
     def data(self, method: str | None = None) -> Dataset:
         """The library as the method's model has it. Only a first fit is waited for."""
@@ -67,27 +73,38 @@ class Serving:
         method = self.settings.method
         if not self.library.has_model(method):
             return False
-        if not self.library.is_due(method):
-            return True
-        job = self.worker.submit(Job(kind="refresh", method=method))
-        return self._wait(lambda: job.has_ended, REFRESH_SECONDS) and job.state == "done"
+        if not self.library.is_in_use(method):
+            job = self.worker.submit(Job(kind="refresh", method=method))
+            # The job may go on to train afresh, and that need not be waited for.
+            self._wait(lambda: job.has_ended or self.library.is_in_use(method), REFRESH_SECONDS)
+            return job.state == "done" or self.library.is_in_use(method)
+        return True
+
+    def overview(self) -> Overview:
+        """Pages poll for it, so one that is slow to count is kept for a while."""
+        with self._counting:
+            started = time.monotonic()
+            if self._overview is None or started > self._recount_at:
+                self._overview = self.library.status()
+                seconds = time.monotonic() - started
+                self._recount_at = started + KEPT_PER_SECOND * seconds * (seconds > QUICK_SECONDS)
+            return self._overview
 
     def _fit_first(self, method: str) -> Engine:
         if method != self.settings.method and not remote.is_trusted():
             raise MissingDataError(f"No {method} model has been trained. Ask the server's owner.")
         job = self.worker.submit(Job(kind="refresh", method=method))
         self._wait(lambda: job.has_ended, FIRST_FIT_SECONDS)
-        if job.error and remote.is_trusted():
-            raise MissingDataError(job.error)
+        if job.error:
+            raise MissingDataError(job.error if remote.is_trusted() else FAILED)
         return self.library.engine(method)
 
-    def _wait(self, condition: Callable[[], bool], seconds: float) -> bool:
-        if not self._waiting.acquire(blocking=False):
-            return False
-        try:
-            return self.worker.wait(condition, seconds)
-        finally:
-            self._waiting.release()
+    def _wait(self, condition: Callable[[], bool], seconds: float) -> None:
+        if self._waiting.acquire(blocking=False):
+            try:
+                self.worker.wait(condition, seconds)
+            finally:
+                self._waiting.release()
 
     def _count(self, job: Job) -> None:
         self.metrics.jobs.labels(job.kind, job.state).inc()

@@ -26,6 +26,8 @@ POLL_SECONDS = 1.0
 REST_PER_SECOND, LONGEST_REST_SECONDS = 4, 120
 REST_AFTER_FAILURE_SECONDS = 300
 MOST_WAITING, MOST_REMEMBERED = 50, 100
+# What a listener is told in place of a job's error, which may name files.
+FAILED = "A background job failed. The server's owner can see why."
 
 
 class Job(BaseModel):
@@ -91,13 +93,10 @@ class Worker:
             self._changed.notify_all()
         return job
 
-    def wait(self, condition: Callable[[], bool], seconds: float) -> bool:
-        """Wait until `condition` holds. It is tried again whenever a job ends."""
+    def wait(self, condition: Callable[[], bool], seconds: float) -> None:
+        """Wait until `condition` holds. It is tried again whenever a job moves on a stage."""
         with self._changed:
-            return (
-                self._changed.wait_for(lambda: condition() or self._stopping, seconds)
-                and condition()
-            )
+            self._changed.wait_for(lambda: self._stopping or condition(), seconds)
 
     def _work(self, kinds: tuple[Kind, ...]) -> None:
         while not self._stopping:
@@ -160,8 +159,14 @@ class Worker:
                 if self._stopping:
                     child.terminate()
             for line in child.stdout or ():
-                for name, value in json.loads(line).items():
-                    setattr(job, name, value)
+                self._report(job, json.loads(line))
         with self._changed:
             self._children.remove(child)
         return child.returncode
+
+    def _report(self, job: Job, fields: dict[str, object]) -> None:
+        with self._changed:
+            if fields.get("stage") != job.stage:
+                self._changed.notify_all()
+            for name, value in fields.items():
+                setattr(job, name, value)

@@ -8,7 +8,7 @@ from tunehelm.mixing.schema import Schema
 from tunehelm.web.bodies import new_router
 from tunehelm.web.callers import Call, Caller, TrustedCaller
 from tunehelm.web.faults import Refusal
-from tunehelm.web.worker import Job
+from tunehelm.web.worker import FAILED, Job
 
 router = new_router("jobs")
 
@@ -47,6 +47,6 @@ def read_job(call: Caller, id: str) -> Job:
 def jobs_seen_by(call: Call) -> list[Job]:
     jobs = call.serving.worker.jobs()
     for job in jobs:
-        if job.error and not call.is_trusted:  # it may name files
-            job.error = "The job failed. The server's owner can see why."
+        if job.error and not call.is_trusted:
+            job.error = FAILED
     return jobs

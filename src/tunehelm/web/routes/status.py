@@ -46,7 +46,7 @@ async def health() -> Health:
 @router.get("/status")
 def status(call: Caller) -> Status:
     """What the library holds, and what the server is doing."""
-    overview = call.library.status()
+    overview = call.serving.overview()
     shown = _OF_THE_CATALOGUE | _OF_HISTORIES if call.is_trusted else _OF_THE_CATALOGUE
     jobs = jobs_seen_by(call)
     return Status(
