@@ -17,6 +17,7 @@ import numpy as np
 
 from tunehelm.progress import silent
 from tunehelm.sources.finding import Given, Reading
+from tunehelm.sources.histories.reader import Context
 
 TRACKS = 50_000
 ROWS_A_FILE = 16_000  # about 12 MB, as Spotify cuts them
@@ -101,7 +102,7 @@ def main(count: int) -> None:
                 size = sum(info.file_size for info in archive.infolist())
             began = time.process_time()
             given = Given(path, [path], was_scanned=False, has_music=False)
-            [batch] = Reading("me", {}, None, silent).batches([given])
+            [batch] = Reading(Context("me"), {}, silent).batches([given])
             seconds = time.process_time() - began
         assert batch.listens and len(batch.listens.times) == count
         print(f"| {name} | {size / 1e6:.0f} MB | {seconds:.1f} s |", flush=True)

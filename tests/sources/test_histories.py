@@ -238,6 +238,12 @@ def test_apple_joins_a_paused_listen_and_says_what_it_lacks():
     assert "whole zip" in batch_of(*samples(ACTIVITY)).report.notes[0]
 
 
+def test_apple_takes_artists_from_the_library_where_title_and_album_agree(home):
+    home.add("title,artist,album\nSalt Road,Marrow Lanterns,Tidewater\n夜の地図,Other,Covers\n")
+    home.add(*samples(ACTIVITY))
+    assert (home.status.plays, home.status.tracks) == (1, 2)
+
+
 def test_apple_does_not_guess_between_two_artists(home):
     daily = (SAMPLES / DAILY).read_text("utf-8") + "Sweden,9,AUDIO,1,1,1,,,1,0,,9,Other - Salt Road"
     batch = batch_of(*samples(ACTIVITY), home.write(daily))

@@ -1,24 +1,29 @@
 """Importing files, folders and zips into the store."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel
+from sqlalchemy import true
 
 from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.batch import Batch, Count
 from tunehelm.catalog.dataset import OWNER
+from tunehelm.catalog.mentions import Mention
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress, silent
 from tunehelm.services import playlist_files
 from tunehelm.services.scanning import scan
 from tunehelm.services.status import history_match
 from tunehelm.sources.finding import Frame, Given, Reading
+from tunehelm.sources.histories.reader import Context
 from tunehelm.sources.text import UnreadableError
 from tunehelm.store import Store
 from tunehelm.store.listeners import stored_spelling
+from tunehelm.store.mentions import read_mentions
 from tunehelm.store.writing import Writer, Written
 
 __all__ = ["Count", "FileSummary", "ImportSummary", "import_paths", "write_inputs"]
@@ -93,7 +98,8 @@ def write_inputs(
     if listener is not None and not (listener.strip() and listener.isprintable()):
         raise InputError(f"{listener!r} cannot name a listener. Use words, or omit --listener.")
     listener = listener and stored_spelling(writer.connection, listener.strip())
-    reading = Reading(listener or OWNER, columns or {}, _zone(timezone), progress)
+    context = Context(listener or OWNER, _zone(timezone), partial(_known_tracks, writer))
+    reading = Reading(context, columns or {}, progress)
     run = ImportRun(writer, listener)
     given = [item if isinstance(item, Frame) else run.scan(item, progress) for item in inputs]
     for batch in reading.batches(list(filter(None, given))):
@@ -163,6 +169,10 @@ class ImportRun:
         for file, ids in zip(self.files, self._placeholders, strict=True):
             file.placeholders = len(unnamed.intersection(ids))
         return self.files
+
+
+def _known_tracks(writer: Writer) -> Iterable[Mention]:
+    return read_mentions(writer.connection, true()).values()
 
 
 def _zone(name: str | None) -> ZoneInfo | None:

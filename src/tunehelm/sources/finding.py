@@ -6,14 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import tzinfo
 from pathlib import Path
 
 from tunehelm.catalog.batch import Batch
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress
 from tunehelm.sources.histories import reader_for
-from tunehelm.sources.histories.reader import Reader
+from tunehelm.sources.histories.reader import Context, Reader
 from tunehelm.sources.members import ZIP_STARTS, Member
 from tunehelm.sources.personal import is_personal
 from tunehelm.sources.research.recognising import data_set_reader, is_companion
@@ -56,12 +55,10 @@ class Given:
 class Reading:
     """The files of one import."""
 
-    def __init__(
-        self, listener: str, columns: Mapping[str, str], zone: tzinfo | None, progress: Progress
-    ) -> None:
+    def __init__(self, context: Context, columns: Mapping[str, str], progress: Progress) -> None:
         self.unread: list[tuple[Path, str]] = []  # with the cause and the next step
         self.passed_over: list[Path] = []  # of no known kind
-        self._listener, self._zone, self._progress = listener, zone, progress
+        self._context, self._progress = context, progress
         self._roles = Roles(columns)
         self._readers: dict[type[Reader], Reader] = {}
         self._files_of = defaultdict[Reader, list[Path]](list)
@@ -109,7 +106,7 @@ class Reading:
         if not given.path.is_file():
             raise UnreadableError("It is not an ordinary file. Save the data to one first.")
         if is_personal(Path(given.path.name)):
-            raise UnreadableError("An export's file of this name is personal, and is never read.")
+            raise UnreadableError("It is named as an export's personal file, so it is never read.")
         self._progress(_stage(given), 0)
         yield from self._read(Member.at(given.path), given)
         self._progress(_stage(given), 1)
@@ -138,7 +135,7 @@ class Reading:
                 yield from self._read_all(members, given)
             return
         if kind := reader_for(head):
-            reader = self._readers.setdefault(kind, kind(self._listener, self._zone))
+            reader = self._readers.setdefault(kind, kind(self._context))
             reader.read(member)
             self._files_of[reader].append(member.path)
         elif read := data_set_reader(member.path, head):

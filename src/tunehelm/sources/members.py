@@ -46,7 +46,7 @@ class Member:
     @classmethod
     def at(cls, path: Path) -> Self:
         allowance = _Allowance(MAX_EXPANDED_BYTES, MAX_ZIP_FILES)
-        return cls(path, partial(path.open, "rb"), lambda: path.stat().st_size, allowance)
+        return cls(path, lambda: path.open("rb"), lambda: path.stat().st_size, allowance)
 
     def head(self) -> bytes:
         with _unzipping(), self._open() as file:

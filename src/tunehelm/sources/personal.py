@@ -24,6 +24,6 @@ def is_personal(path: PurePath) -> bool:
     whole, name = path.as_posix().lower(), path.name.lower()
     if _NAMES.fullmatch(name) or "spotify technical log information/" in whole:
         return True
-    if _APPLE.search(whole):
+    if _APPLE.search(whole.removesuffix(name)):
         return not _APPLE_WANTED.search(name)
     return bool(_GOOGLE.search(whole)) and not _GOOGLE_WANTED.search(whole)

@@ -9,7 +9,8 @@ from tunehelm.sources.histories.listenbrainz import ListenBrainz
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rockbox import Rockbox
 from tunehelm.sources.histories.rows import ascii_of
-from tunehelm.sources.histories.spotify import AccountHistory, ExtendedHistory, SavedMusic
+from tunehelm.sources.histories.spotify import AccountHistory, ExtendedHistory
+from tunehelm.sources.histories.spotify_saved import SavedMusic
 from tunehelm.sources.histories.youtube import YouTubeMusic
 
 _READERS: tuple[type[Reader], ...] = (

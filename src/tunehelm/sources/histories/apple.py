@@ -1,25 +1,20 @@
 """Apple Music's privacy export: Play Activity, Daily Tracks and Library Tracks."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from datetime import tzinfo
 from typing import Any
 
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.records import Standing
-from tunehelm.sources.histories.history import (
+from tunehelm.sources.histories.apple_activity import Activity, Stretch
+from tunehelm.sources.histories.fields import (
     NO_NAMES,
-    NO_TIME,
     NOT_MUSIC,
     LeftOutError,
-    Song,
-    is_dated,
     known_numbers,
     number,
-    outcome_of,
     tidy,
 )
-from tunehelm.sources.histories.reader import Reader
+from tunehelm.sources.histories.reader import Context, Reader
 from tunehelm.sources.histories.rows import (
     Header,
     csv_rows,
@@ -30,60 +25,12 @@ from tunehelm.sources.histories.rows import (
     holds_json,
     named_columns,
 )
+from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
-from tunehelm.sources.tables import values
-from tunehelm.sources.tables.times import read_time_texts
 
 _IS_ACTIVITY = has_columns("Event Type", "End Reason Type", "Play Duration Milliseconds")
 _IS_DAILY = has_columns("Track Description", "Play Count", "Skip Count")
-_ACTIVITY_COLUMNS = {
-    "event": "Event Type",
-    "media": "Media Type",
-    "title": "Song Name|Content Name",
-    "artist": "Artist Name",
-    "page_artist": "Container Artist Name",
-    "album": "Album Name",
-    "reason": "End Reason Type",
-    "start": "Event Start Timestamp",
-    "end": "Event End Timestamp",
-    "ms_played": "Play Duration Milliseconds",
-    "duration_ms": "Media Duration In Milliseconds",
-    "from_ms": "Start Position In Milliseconds",
-    "to_ms": "End Position In Milliseconds",
-    "shuffle": "Shuffle Play",
-}
-_TEXT_FIELDS = ("title", "artist", "page_artist", "album", "reason", "shuffle")
-_NUMBER_FIELDS = ("ms_played", "duration_ms", "from_ms", "to_ms")
-_FINISHED = "NATURAL_END_OF_TRACK"
-_SKIPS = {"TRACK_SKIPPED_FORWARDS", "TRACK_SKIPPED_BACKWARDS"}
-_SKIPS |= {"MANUALLY_SELECTED_PLAYBACK_OF_A_DIFF_ITEM"}
-_SHUFFLE = {"SHUFFLE_ON": 1.0, "SHUFFLE_OFF": 0.0}
-_SAME_POSITION_MS = 2000
 _NO_ARTIST = "no artist in Apple's files"
-
-
-@dataclass(slots=True)
-class _Stretch:
-    """A spell of playback. A pause or a jump splits one listen into several."""
-
-    title: str
-    artist: str
-    page_artist: str  # of the page that playback began from, which may not be the track's
-    album: str
-    reason: str
-    shuffle: str
-    ms_played: float
-    duration_ms: float
-    from_ms: float
-    to_ms: float
-    start: float
-
-    def goes_on_in(self, later: "_Stretch") -> bool:
-        if (self.title, self.album) != (later.title, later.album):
-            return False
-        resumed = abs(later.from_ms - self.to_ms) <= _SAME_POSITION_MS and self.to_ms > 0
-        ended = self.reason == _FINISHED or self.reason in _SKIPS
-        return not ended and (resumed or self.reason.startswith("SCRUB"))
 
 
 class AppleMusic(Reader):
@@ -91,9 +38,9 @@ class AppleMusic(Reader):
 
     source, format = "apple-music", "Apple Music"
 
-    def __init__(self, listener: str, zone: tzinfo | None) -> None:
-        super().__init__(listener, zone)
-        self._stretches: dict[tuple[float, str, float], _Stretch] = {}
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._activity = Activity(self.history)
         self._daily: list[tuple[Song, Any, Any]] = []  # totals of plays and skips
         self._library: list[tuple[Song, Any, Any]] = []
         self._artists = defaultdict[tuple[str, str], set[str]](set)  # by title and album
@@ -109,14 +56,16 @@ class AppleMusic(Reader):
             return
         text = member.text()
         if _IS_ACTIVITY((header := header_with(text, _is_header)).cells):
-            self._read_activity(text, header)
+            self._activity.read(text, header)
         else:
             self._read_daily(text, header)
 
     def finish(self) -> None:
         history = self.history
-        if self._stretches:
-            history.each(_joined(list(self._stretches.values())), self._add_listen)
+        if listens := self._activity.listens():
+            if not all(listen.artist for listen in listens):
+                self._learn_from_known_tracks()
+            history.each(listens, self._add_listen)
         else:
             history.each(self._daily or self._library, lambda total: history.total(*total))
         if _NO_ARTIST in history.report.left_out:
@@ -162,37 +111,22 @@ class AppleMusic(Reader):
         self._artists[_key(title, "")].add(artist)
         return Song(title, artist), number(plays), number(skips)
 
-    def _read_activity(self, text: str, header: Header) -> None:
-        columns = named_columns(header, *_ACTIVITY_COLUMNS.values())
-        rows = csv_rows(text, header, columns, self.history.report)
-        played = self.history.each(rows, _played)
-        cells = {name: [row[at] for row in played] for at, name in enumerate(_ACTIVITY_COLUMNS)}
-        numbers = [values.numbers(cells[name], whole=True).tolist() for name in _NUMBER_FIELDS]
-        starts, ends = (read_time_texts(cells[name]).tolist() for name in ("start", "end"))
-        texts = [cells[name] for name in _TEXT_FIELDS]
-        for *fields, end in zip(*texts, *numbers, starts, ends, strict=True):
-            stretch = _Stretch(*fields)
-            stretch.ms_played = stretch.ms_played if stretch.ms_played > 0 else 0
-            if not is_dated(stretch.start):
-                stretch.start = end - stretch.ms_played / 1000
-            key = (stretch.start, stretch.title, stretch.ms_played)
-            if not is_dated(stretch.start):
-                self.history.report.leave_out(NO_TIME)
-            elif (first := self._stretches.setdefault(key, stretch)) is not stretch:
-                # An older export has the artist, and a newer one the album.
-                first.artist = first.artist or stretch.artist
-                first.album = first.album or stretch.album
-                self.history.report.leave_out("same listen as another row")
+    def _learn_from_known_tracks(self) -> None:
+        """Where Apple's own files are silent. A title alone would often be another artist's."""
+        known = defaultdict(set)
+        for track in self.context.known_tracks():
+            if track.album and track.artists:
+                known[_key(track.title, track.album)].add(track.artists[0])
+        for (title, album), artists in known.items():
+            if len(artists) == 1 and len(self._artists.get((title, ""), ())) != 1:
+                self._artists.setdefault((title, album), artists)
 
-    def _add_listen(self, listen: _Stretch) -> None:
-        finished, skipped = listen.reason == _FINISHED, listen.reason in _SKIPS
-        outcome = outcome_of(listen.ms_played, finished=finished, ended_by_listener=skipped)
-        length = known_numbers(duration_ms=listen.duration_ms)
+    def _add_listen(self, listen: Stretch) -> None:
+        outcome, length = listen.outcome, known_numbers(duration_ms=listen.duration_ms)
         song = Song(listen.title, self._artist(listen), listen.album, columns=length)
-        shuffled = _SHUFFLE.get(listen.shuffle, float("nan"))
-        self.history.listen(song, listen.start, outcome, listen.ms_played, shuffled)
+        self.history.listen(song, listen.start, outcome, listen.ms_played, listen.shuffled)
 
-    def _artist(self, listen: _Stretch) -> str:
+    def _artist(self, listen: Stretch) -> str:
         if listen.artist:
             return listen.artist
         namesakes = self._artists[_key(listen.title, listen.album)]
@@ -206,28 +140,6 @@ class AppleMusic(Reader):
 
 def _is_header(cells: list[str]) -> bool:
     return _IS_ACTIVITY(cells) or _IS_DAILY(cells)
-
-
-def _played(row: list[str]) -> list[str]:
-    event, media, title = row[:3]
-    if event.upper() != "PLAY_END":
-        raise LeftOutError("event that is not a listen")
-    if media.upper() == "VIDEO":
-        raise LeftOutError(NOT_MUSIC)
-    if not title:
-        raise LeftOutError(NO_NAMES)
-    return row
-
-
-def _joined(stretches: list[_Stretch]) -> list[_Stretch]:
-    listens: list[_Stretch] = []
-    for stretch in sorted(stretches, key=lambda stretch: stretch.start):
-        if listens and (last := listens[-1]).goes_on_in(stretch):
-            last.ms_played += stretch.ms_played
-            last.to_ms, last.reason = stretch.to_ms, stretch.reason
-        else:
-            listens.append(stretch)
-    return listens
 
 
 def _key(title: str, album: str) -> tuple[str, str]:

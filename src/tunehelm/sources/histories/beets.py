@@ -9,8 +9,12 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from tunehelm.catalog.records import Standing
-from tunehelm.sources.histories.history import Song, known_numbers, number
+from tunehelm.sources.histories.fields import (
+    known_numbers,
+    number,
+)
 from tunehelm.sources.histories.reader import Reader
+from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
 from tunehelm.sources.text import UnknownFormatError, UnreadableError
 

@@ -8,7 +8,12 @@ from tunehelm.catalog.names import fold
 from tunehelm.catalog.records import Standing
 from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS
 from tunehelm.sources.codes import as_spotify_id
-from tunehelm.sources.histories.history import NO_NAMES, NOT_MUSIC, LeftOutError, Song, tidy
+from tunehelm.sources.histories.fields import (
+    NO_NAMES,
+    NOT_MUSIC,
+    LeftOutError,
+    tidy,
+)
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rows import (
     Header,
@@ -19,7 +24,8 @@ from tunehelm.sources.histories.rows import (
     is_json,
     named_columns,
 )
-from tunehelm.sources.histories.spotify import LOCAL, local_song
+from tunehelm.sources.histories.songs import Song
+from tunehelm.sources.histories.spotify_saved import LOCAL, local_song
 from tunehelm.sources.members import Member
 from tunehelm.sources.tables import values
 from tunehelm.sources.tables.columns import as_values

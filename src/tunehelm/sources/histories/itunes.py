@@ -7,14 +7,14 @@ from urllib.parse import unquote, urlsplit
 from xml.parsers.expat import ExpatError
 
 from tunehelm.catalog.records import Standing
-from tunehelm.sources.histories.history import (
+from tunehelm.sources.histories.fields import (
     NOT_MUSIC,
     LeftOutError,
-    Song,
     known_numbers,
     number,
 )
 from tunehelm.sources.histories.reader import Reader
+from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
 from tunehelm.sources.text import UnreadableError
 

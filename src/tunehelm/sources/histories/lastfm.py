@@ -3,13 +3,12 @@
 import re
 from typing import Any
 
-from tunehelm.sources.histories.history import (
+from tunehelm.sources.histories.fields import (
     NOW_PLAYING,
-    History,
     LeftOutError,
-    Song,
     epoch_seconds,
 )
+from tunehelm.sources.histories.history import History
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rows import (
     Header,
@@ -24,6 +23,7 @@ from tunehelm.sources.histories.rows import (
     is_json,
     named_columns,
 )
+from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
 from tunehelm.sources.tables.times import read_time_texts
 from tunehelm.sources.text import UnreadableError

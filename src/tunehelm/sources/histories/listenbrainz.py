@@ -1,22 +1,21 @@
 """ListenBrainz: its export, pages of its API, and the bodies that clients submit to it."""
 
 import math
-from datetime import tzinfo
 from typing import Any
 
 from tunehelm.catalog.records import Standing
 from tunehelm.sources.codes import as_mbid, as_spotify_id
-from tunehelm.sources.histories.history import (
+from tunehelm.sources.histories.fields import (
     NOW_PLAYING,
-    History,
     LeftOutError,
-    Song,
     epoch_seconds,
     known_numbers,
     number,
 )
-from tunehelm.sources.histories.reader import Reader
+from tunehelm.sources.histories.history import History
+from tunehelm.sources.histories.reader import Context, Reader
 from tunehelm.sources.histories.rows import has_keys
+from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
 
 SOURCE = "listenbrainz"
@@ -27,8 +26,8 @@ _ARCHIVE_IMPORTER = "ListenBrainz Archive Importer"
 class ListenBrainz(Reader):
     source, format = SOURCE, "ListenBrainz"
 
-    def __init__(self, listener: str, zone: tzinfo | None) -> None:
-        super().__init__(listener, zone)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._documents = Documents(self.history)
 
     @staticmethod
@@ -58,7 +57,7 @@ class Documents:
         if "score" in document:
             self._feedback.append(document)
         elif "payload" in document or "feedback" in document:
-            rows = document.get("payload", document.get("feedback"))
+            rows = document["payload" if "payload" in document else "feedback"]
             self._history.each(rows["listens"] if isinstance(rows, dict) else rows, self.add)
         else:
             self._add_listen(document)
@@ -78,8 +77,8 @@ class Documents:
             start -= ms_played / 1000
         song = song_of(metadata)
         place = self._history.listen(song, start, ms_played=ms_played)
-        msids = (part.get("recording_msid") for part in (listen, metadata, info))
-        for id_ in (song.mbid, *msids):
+        msid = "recording_msid"
+        for id_ in (song.mbid, listen.get(msid), metadata.get(msid), info.get(msid)):
             if id_:
                 self._heard[id_] = place
 
@@ -101,18 +100,22 @@ def song_of(metadata: dict[str, Any]) -> Song:
     """From a listen's `track_metadata`. Clients may put anything in its `additional_info`."""
     info = metadata.get("additional_info") or {}
     mapping = metadata.get("mbid_mapping") or {}
-    length = known_numbers(duration_ms=info.get("duration_ms")) or tuple(
-        (name, seconds * 1000) for name, seconds in known_numbers(duration_ms=info.get("duration"))
-    )
+    link = _text(info.get("spotify_id") or info.get("origin_url"))
     return Song(
         metadata["track_name"],
         _artists(metadata["artist_name"], info, mapping),
         metadata.get("release_name", ""),
-        spotify=as_spotify_id(_text(info.get("spotify_id") or info.get("origin_url"))),
+        spotify=link and as_spotify_id(link),
         mbid=_text(info.get("recording_mbid") or mapping.get("recording_mbid")),
         isrc=_text(info.get("isrc")),
-        columns=length,
+        columns=_length(info),
     )
+
+
+def _length(info: dict[str, Any]) -> tuple[tuple[str, float], ...]:
+    if "duration" not in info or info.get("duration_ms"):
+        return known_numbers(duration_ms=info.get("duration_ms"))
+    return tuple((name, 1000 * it) for name, it in known_numbers(duration_ms=info["duration"]))
 
 
 def _artists(credit: str, info: dict[str, Any], mapping: dict[str, Any]) -> str | tuple[str, ...]:

@@ -1,13 +1,22 @@
 """What the reader of every service's export has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from datetime import UTC, datetime, tzinfo
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Iterator
+from datetime import tzinfo
+from typing import Any, ClassVar, NamedTuple
 
-from tunehelm.sources.histories.history import NO_TIME, History, LeftOutError
+from tunehelm.catalog.mentions import Mention
+from tunehelm.sources.histories.history import History
 from tunehelm.sources.histories.rows import json_rows
 from tunehelm.sources.members import Member
+
+
+class Context(NamedTuple):
+    """What a reader needs to know and an export does not say."""
+
+    listener: str
+    zone: tzinfo | None = None  # of a log in local time; None for this machine's
+    known_tracks: Callable[[], Iterable[Mention]] = tuple
 
 
 class Reader(ABC):
@@ -16,9 +25,9 @@ class Reader(ABC):
     source: ClassVar[str]
     format: ClassVar[str]
 
-    def __init__(self, listener: str, zone: tzinfo | None) -> None:
-        self.history = History(self.source, listener)
-        self.zone = zone  # of a log in local time; None for this machine's
+    def __init__(self, context: Context) -> None:
+        self.history = History(self.source, context.listener)
+        self.context = context
 
     @staticmethod
     @abstractmethod
@@ -34,12 +43,3 @@ class Reader(ABC):
 
     def finish(self) -> None:  # noqa: B027 (most readers have nothing left to do)
         """Add the rows that had to wait for the other files."""
-
-
-def iso_seconds(text: str) -> float:
-    """Unix seconds from ISO 8601, which is in UTC unless it says otherwise."""
-    try:
-        moment = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise LeftOutError(NO_TIME) from None
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

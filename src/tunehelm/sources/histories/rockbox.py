@@ -4,16 +4,16 @@ import re
 from datetime import UTC, datetime
 
 from tunehelm.catalog.batch import Outcome
-from tunehelm.sources.histories.history import (
+from tunehelm.sources.histories.fields import (
     DAMAGED,
     NO_NAMES,
     LeftOutError,
-    Song,
     is_dated,
     known_numbers,
     number,
 )
 from tunehelm.sources.histories.reader import Reader
+from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
 
 _OUTCOMES = {"L": Outcome.PLAYED, "S": Outcome.SKIPPED}
@@ -34,7 +34,7 @@ class Rockbox(Reader):
         # An artist's name may begin with "#" too.
         rows = [row for row in rows if not row[0].startswith("#") or _is_listen(row)]
         self.history.each(rows, lambda row: self._add(row, in_utc=in_utc))
-        zone = self.zone or "this machine's time zone; --timezone names another"
+        zone = self.context.zone or "this machine's time zone; --timezone names another"
         note = f"Its times are the player's own, and were read in {zone}."
         if not in_utc and note not in self.history.report.notes:
             self.history.report.notes.append(note)
@@ -47,7 +47,7 @@ class Rockbox(Reader):
             raise LeftOutError(NO_NAMES)
         start = number(clock)
         if is_dated(start) and not in_utc:
-            start = datetime.fromtimestamp(start, UTC).replace(tzinfo=self.zone).timestamp()
+            start = datetime.fromtimestamp(start, UTC).replace(tzinfo=self.context.zone).timestamp()
         numbers = known_numbers(duration_ms=number(seconds) * 1000, track_number=track)
         song = Song(title, artist, album.replace(_UNTAGGED, ""), mbid=mbid, columns=numbers)
         self.history.listen(song, start, _OUTCOMES[mark.strip()])

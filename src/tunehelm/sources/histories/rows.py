@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tunehelm.catalog.batch import Report
-from tunehelm.sources.histories.history import DAMAGED
+from tunehelm.sources.histories.fields import (
+    DAMAGED,
+)
 from tunehelm.sources.members import Member
 from tunehelm.sources.text import UnreadableError
 

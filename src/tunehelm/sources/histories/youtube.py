@@ -5,9 +5,14 @@ import re
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from tunehelm.sources.histories.history import LeftOutError, Song, tidy
-from tunehelm.sources.histories.reader import Reader, iso_seconds
+from tunehelm.sources.histories.fields import (
+    LeftOutError,
+    iso_seconds,
+    tidy,
+)
+from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rows import has_keys
+from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
 
 # Each title is wrapped in a verb, in the account's language. Other verbs are inferred.

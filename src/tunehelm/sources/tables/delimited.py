@@ -109,12 +109,12 @@ def _load(
 def _drop_total(table: Table) -> None:
     """A spreadsheet's last row may be the word "Total" and then sums."""
     last = table.database.execute("SELECT rowid, * FROM cells ORDER BY rowid DESC LIMIT 1")
-    rowid, *cells = last.fetchone() or [0]
+    rowid, *cells = last.fetchone() or ("",)
     label, *sums = list(filter(None, cells)) or [""]
     # A track called Total, by 311, fills its row. Sums leave gaps.
     is_full = all(cells) and len(cells) > 2
     if _TOTAL.fullmatch(label) and all(map(_SUM.fullmatch, sums)) and not is_full:
-        table.remove(rowid)
+        table.remove(int(rowid))
         table.report.leave_out("row of totals")
 
 

@@ -60,12 +60,14 @@ def read_time_texts(texts: Sequence[str]) -> Floats:
 
 
 def _standard(cell: str) -> str:
-    """SQL for ISO 8601, 20240301, or Unix time in any unit from seconds to nanoseconds."""
+    """SQL for ISO 8601, Last.fm's form, 20240301, or Unix time in seconds to nanoseconds."""
     # DuckDB would take the "PM" of a twelve-hour clock for a time zone.
     number = f"TRY_CAST(replace({cell}, ',', '.') AS DOUBLE)"
     return rf"""CASE
         WHEN regexp_matches({cell}, '^\d{{4}}[-/]') AND {cell} NOT ILIKE '%m'
             THEN epoch(TRY_CAST({cell} AS TIMESTAMPTZ))
+        WHEN regexp_full_match({cell}, '\d\d [A-Z][a-z][a-z] \d{{4}},? \d\d:\d\d')
+            THEN epoch(try_strptime(replace({cell}, ',', ''), '%d %b %Y %H:%M'))
         WHEN regexp_full_match({cell}, '(19|20)\d\d[01]\d[0-3]\d(T?\d{{6}}Z?)?')
             THEN epoch(try_strptime(
                 regexp_replace({cell}, '[TZ]', '', 'g'), ['%Y%m%d', '%Y%m%d%H%M%S']))

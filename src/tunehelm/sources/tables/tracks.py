@@ -129,7 +129,8 @@ def _codes(groups: _Groups, named: TrackCells) -> Iterator[Codes]:
     layout = groups.layout
     # Spotify's audio features come only with Spotify's ids.
     has_features = layout.has("danceability") and layout.has("speechiness")
-    for id_, mbid, isrc, spotify in zip(*map(groups.texts, (named.ids, *CODE_ROLES)), strict=True):
+    columns = groups.texts(named.ids), *map(groups.texts, CODE_ROLES)
+    for id_, mbid, isrc, spotify in zip(*columns, strict=True):
         code = spotify and as_spotify_id(spotify, bare=True)
         code = code or as_spotify_id(id_, bare=has_features)
         yield Codes(mbid and as_mbid(mbid), isrc and as_isrc(isrc), code)
