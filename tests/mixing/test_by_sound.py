@@ -1,9 +1,11 @@
 """Mixes and similar tracks, where sound is all that there is to go by."""
 
 from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 import pytest
+from scenes import scene_library
 from sounding import analysed, angles_of, circle, gaps, numbers_of, tasteless, untagged
 from toys import dataset, ids_of, ring, track
 
@@ -28,6 +30,14 @@ def test_analysis_that_arrives_after_training_is_used_at_once(folder):
     assert "The smooth slider has no effect" in engine.mix("t7", steer=Steer(smooth=1)).notes[0]
     later = engine.laid_over(untagged())
     assert later.mix("t7", seed=1) == folder.mix("t7", seed=1)
+
+
+def test_a_fitted_ranker_takes_analysis_of_another_width(scene_engine):
+    assert scene_engine.method.taste.ranker is not None
+    later = scene_engine.laid_over(analysed(scene_library(), np.tile(angles_of(200), 3)))
+    mix = later.mix("folk50", length=5, steer=Steer(taste=0, smooth=1), artist_gap=0, seed=0)
+    numbers = [int(id.lstrip(ascii_lowercase)) for id in ids_of(mix)]
+    assert gaps([50, *numbers], 200).max() < 10
 
 
 def test_a_saved_model_keeps_its_sound(folder, tmp_path):

@@ -89,7 +89,7 @@ def test_only_the_ratios_of_the_sliders_count(scene_engine):
 
 
 def test_with_no_taste_a_slider_alone_decides(scene_engine):
-    mix = scene_engine.mix(["dub1"], length=3, steer=Steer(taste=0, recent=1))
+    mix = scene_engine.mix(["dub1"], length=3, steer=Steer(taste=0, recent=1), seed=0)
     assert [pick.year for pick in mix.tracks] == [2020] * 3
     with pytest.raises(InputError, match="Every slider is 0"):
         scene_engine.mix(["dub1"], steer=Steer(taste=0))
