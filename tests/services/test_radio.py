@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -10,7 +11,8 @@ from tunehelm import Library
 from tunehelm.errors import InputError
 from tunehelm.mixing.radio_schema import Feedback, UnknownRadioError
 from tunehelm.services import radios as sessions
-from tunehelm.store import radios
+from tunehelm.store import Store, radios
+from tunehelm.store.listeners import listener_id
 
 
 @pytest.fixture(scope="module")
@@ -192,3 +194,27 @@ def test_bad_input_names_its_cause_and_stores_nothing(home, library):
         radio.feedback(radio.next().id, "meh")
     with pytest.raises(UnknownRadioError):
         library.resume_radio("\udc80")
+
+
+def test_writes_that_share_a_commit_do_not_share_a_failure(home):
+    def write(name):
+        def add(connection):
+            listener_id(connection, name)
+            return 1 / len(name)
+
+        return store.write_with_others(add)
+
+    with closing(Store.open(home)) as store, ThreadPoolExecutor(3) as pool:
+        with store.transaction(write=True):
+            good, bad, other = (pool.submit(write, name) for name in ("a", "", "bb"))
+            while len(store._waiting) < 3:
+                time.sleep(0.001)
+        assert (good.result(), type(bad.exception()), other.result()) == (1, ZeroDivisionError, 0.5)
+    assert rows(home, "SELECT name FROM listeners ORDER BY name") == [("a",), ("bb",)]
+
+
+def test_the_same_track_heard_twice_in_a_second_counts_twice(home, library, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: 1_700_000_000.0)
+    for _ in range(3):
+        library.feedback(Feedback(track_id="t3", outcome="skip"))
+    assert library.status().skips == 3

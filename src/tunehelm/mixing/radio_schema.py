@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
+from tunehelm.catalog.dataset import DAY_SECONDS
 from tunehelm.errors import InputError
 from tunehelm.mixing.method import Outcome
 from tunehelm.mixing.request import MixRequest, Pick, Steer
 from tunehelm.mixing.schema import Schema, UserInput
 
 MOST_UPCOMING = 20
-DAY_MS = 86_400_000
 
 # Chosen by the caller, so that a call which is sent again counts once.
 Key = Annotated[str, Field(min_length=1, max_length=200)]
@@ -42,7 +42,9 @@ class RadioRequest(MixRequest):
 class Feedback(UserInput):
     track_id: str
     outcome: Outcome
-    ms_played: Annotated[float, Field(ge=0, le=DAY_MS)] | None = None  # how much was heard
+    ms_played: Annotated[float, Field(ge=0, le=1000 * DAY_SECONDS)] | None = (
+        None  # how much was heard
+    )
     key: Key | None = None
 
 

@@ -46,7 +46,7 @@ class Station:
             self._bar_if_due(play)
         self._retrace()
         self._queue: list[Step] = []
-        self._ahead: Self | None = None  # this station at the end of the queue
+        self._ahead: Station | None = None  # this station at the end of the queue
 
     def next(self) -> Step:
         self._catch_up()

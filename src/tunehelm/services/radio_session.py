@@ -20,7 +20,7 @@ from tunehelm.mixing.radio_schema import Feedback, RadioRequest
 from tunehelm.mixing.request import Pick
 from tunehelm.mixing.station import KEPT_PLAYS, Station
 from tunehelm.services.radio_feedback import keep_feedback
-from tunehelm.store import radios
+from tunehelm.store import Store, radios
 from tunehelm.store.radios import KEPT_EVENTS, SEED, Event, Header
 
 NEXT, UNPLAYABLE = "next", "unplayable"
@@ -71,20 +71,20 @@ class Session:
     def playing(self) -> Pick | None:
         return self._pick(self._given[-1]) if self._given else None
 
-    @property
-    def has_unsaved(self) -> bool:
-        return bool(self._unsaved)
-
-    def save(self, connection: Connection, **columns: Any) -> bool:
+    def save(self, store: Store, **columns: Any) -> bool:
         """False, with nothing written, if another process has moved the session on."""
+        if not (self._unsaved or columns):
+            return True
         header, now = self.header, time.time()
-        version = radios.append(
-            connection, header.id, header.version, self._unsaved, last_used=now, **columns
-        )
-        if version is None:
+
+        def write(connection: Connection) -> int | None:
+            version = radios.append(connection, header, self._unsaved, last_used=now, **columns)
+            for verdict in self._verdicts if version else ():
+                keep_feedback(connection, header.listener_id, *verdict)
+            return version
+
+        if (version := store.write_with_others(write)) is None:
             return False
-        for verdict in self._verdicts:
-            keep_feedback(connection, header.listener_id, *verdict)
         self.header = replace(header, version=version, last_used=now)
         self._unsaved, self._verdicts = [], []
         return True

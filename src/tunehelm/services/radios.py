@@ -39,6 +39,9 @@ class Radios:
         self._live_lock = threading.Lock()
         # Shared out by id, so that a session has its lock whether it is in memory or not.
         self._locks = [threading.Lock() for _ in range(_LOCKS)]
+        # A step is hundreds of small array operations, each of which would hand the interpreter's
+        # lock to another thread. Taking turns is faster.
+        self._stepping = threading.Lock()
         self._starts = count()
 
     def start(self, request: RadioRequest) -> Header:
@@ -69,7 +72,7 @@ class Radios:
             while True:
                 session = self._take(id_)
                 try:
-                    with for_small_arrays():
+                    with self._stepping, for_small_arrays():
                         result = act(session)
                 except InputError:
                     # What was done before the refusal stands, such as feedback on the last track.
@@ -85,9 +88,8 @@ class Radios:
                 sliders = header.request.get("steer", {}) | steer.model_dump(exclude_unset=True)
                 fields = header.request | {"steer": sliders}
                 session = self._rebuilt(replace(header, request=fields), events)
-                with self._home.store().transaction(write=True) as connection:
-                    if session.save(connection, request=fields):
-                        break
+                if session.save(self._home.store(), request=fields):
+                    break
             self._keep(session)
 
     def end(self, id_: str) -> None:
@@ -113,12 +115,9 @@ class Radios:
         return self._rebuilt(*self._read(id_))
 
     def _save(self, session: Session) -> bool:
-        if session.has_unsaved:
-            with self._home.store().transaction(write=True) as connection:
-                if not session.save(connection):
-                    return False
-        self._keep(session)
-        return True
+        if is_saved := session.save(self._home.store()):
+            self._keep(session)
+        return is_saved
 
     def _keep(self, session: Session) -> None:
         tracks = len(session.engine.method.data.catalog)

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
 
+from tunehelm.catalog.dataset import DAY_SECONDS
 from tunehelm.store.bulk import execute_each
-from tunehelm.store.live import MENTION
+from tunehelm.store.live import insert_for_track
 from tunehelm.store.schema.core import identities, listeners
 from tunehelm.store.schema.radio import radio_events as events
 from tunehelm.store.schema.radio import radios
@@ -15,11 +16,11 @@ from tunehelm.store.store import Store
 
 # A session is rebuilt from its seeds and this many of its latest events.
 KEPT_EVENTS = 1000
-KEPT_SECONDS = 90 * 86_400
+KEPT_SECONDS = 90 * DAY_SECONDS
 KEPT_PER_LISTENER = 500
 SEED = "seed"
 
-_ADD_EVENT = insert(events).inline().values(mention_id=MENTION)
+_ADD_EVENT = insert_for_track(events)
 _ADVANCE = update(radios).where(
     radios.c.id == bindparam("radio"), radios.c.version == bindparam("known_version")
 )
@@ -52,9 +53,10 @@ def create(connection: Connection, header: Header, seeds: Sequence[Event]) -> No
 
 
 def append(
-    connection: Connection, id_: str, version: int, new: Sequence[Event], **columns: Any
+    connection: Connection, header: Header, new: Sequence[Event], **columns: Any
 ) -> int | None:
-    """The new version; None, with nothing written, if the session is no longer at `version`."""
+    """The new version; None, with nothing written, if the session is no longer as `header` says."""
+    id_, version = header.id, header.version
     later = version + max(len(new), 1)
     values = {"radio": id_, "known_version": version, "version": later, **columns}
     if not connection.execute(_ADVANCE, values).rowcount:

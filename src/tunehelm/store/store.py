@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from tunehelm.errors import InputError
 
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
     from tunehelm.catalog.dataset import Dataset
     from tunehelm.store.writing import Writer
+
+    # A write that waits for its turn, and a list for its result once that is committed.
+    _Write = tuple[Callable[[Connection], Any], list[Any]]
+
+T = TypeVar("T")
 
 FILE_NAME = "store.sqlite"
 SCHEMA_VERSION = "0001"
@@ -36,6 +42,7 @@ class Store:
         self._lock = threading.Lock()  # guards those two
         # SQLite's writers poll for their turn, with sleeps of up to 100 ms. Threads can queue.
         self._turn = threading.RLock()
+        self._waiting: deque[_Write] = deque()
 
     @classmethod
     def open(cls, home: Path) -> Self:
@@ -94,6 +101,30 @@ class Store:
                 f"Cannot use {self.path}: {error.orig}. Nothing was changed. Check that the disk "
                 "is writable and has room, let other commands finish, and try again."
             ) from error
+
+    def write_with_others(self, write: Callable[[Connection], T]) -> T:
+        """Call `write` in a transaction that other threads' writes may share, and commit it.
+
+        A commit waits milliseconds for the disk, however little it holds. If one of the writes
+        fails, each is called again alone, so `write` must change nothing but the store.
+        """
+        kept: list[T] = []
+        self._waiting.append((write, kept))
+        with self._turn:
+            if not kept:
+                batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
+                if len(batch) > 1:
+                    with suppress(Exception):
+                        self._commit(batch)
+            if not kept:
+                self._commit([(write, kept)])
+        return kept[0]
+
+    def _commit(self, batch: list[_Write]) -> None:
+        with self.transaction(write=True) as connection:
+            results = [write(connection) for write, _ in batch]
+        for (_, kept), result in zip(batch, results, strict=True):
+            kept.append(result)
 
     def connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
