@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from scenes import scene_library
 
@@ -7,4 +9,5 @@ from tunehelm import Engine
 @pytest.fixture(scope="session")
 def scene_engine():
     """The default engine, with its policy and ranker, on the simulated scenes."""
-    return Engine.fit(scene_library())
+    with patch("tunehelm.training.taste.FEWEST_POLICY_CASES", 200):
+        return Engine.fit(scene_library())

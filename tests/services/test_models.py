@@ -7,6 +7,7 @@ from homes import RING, add_track, ring_home, ring_playlists, write_table
 from toys import ids_of
 
 from tunehelm import Engine, InputError, Library, MissingDataError
+from tunehelm.errors import NotReadyError
 from tunehelm.methods import method_class
 
 
@@ -85,7 +86,7 @@ def test_an_import_that_changes_nothing_costs_the_model_nothing(home, calls):
     assert calls == ["fit"]
 
 
-def test_status_asks_for_training_until_it_is_done(home, monkeypatch):
+def test_status_calls_a_model_stale_until_it_is_trained_again(home, monkeypatch):
     def keeps_its_weights(self, data, fitting):
         return self.fit(data, fitting)
 
@@ -94,10 +95,10 @@ def test_status_asks_for_training_until_it_is_done(home, monkeypatch):
     train(home, "popular")
     add_track(home, "new")
     ranking(home)
-    [note] = Library.open(home).status().notes
-    assert note.endswith("tunehelm train --method markov")
+    stale = {model.method: model.stale for model in Library.open(home).status().models}
+    assert stale == {"markov": True, "popular": False}
     train(home)
-    assert Library.open(home).status().notes == []
+    assert not any(model.stale for model in Library.open(home).status().models)
 
 
 def test_an_open_library_stays_warm_and_follows_other_commands(home, monkeypatch):
@@ -222,3 +223,41 @@ def test_a_home_with_no_named_tracks_trains_nothing(tmp_path):
         with pytest.raises(InputError, match="no named tracks"):
             library.mix()
     assert not (tmp_path / "home/models").exists()
+
+
+def test_an_import_that_outgrows_the_model_trains_it_again(home, calls, tmp_path):
+    train(home, "default")
+    add_track(home, "new")
+    assert calls == ["fit"]
+    rows = [{"track_id": f"n{n}", "title": f"New {n}", "artist": "N"} for n in range(RING // 5)]
+    with Library.open(home) as library:
+        assert library.is_due()
+        library.import_path(write_table(tmp_path / "more.csv", rows))
+        assert calls == ["fit", "fit"]
+        assert not library.is_due()
+
+
+def test_a_week_old_model_is_trained_again_only_if_something_is_new(home, calls, monkeypatch):
+    with monkeypatch.context() as long_ago:
+        long_ago.setattr("time.time", lambda: 1e9)
+        train(home)
+    with Library.open(home) as library:
+        assert not library.is_due("markov")
+        radio = library.radio(method="markov")
+        radio.feedback(radio.next().id, "finish")
+        assert library.is_due("markov")
+        library.refresh("markov")
+        assert calls == ["fit", "fit"]
+
+
+def test_a_library_that_never_waits_answers_from_the_model_that_it_has(home, calls):
+    with Library.open(home) as library:
+        library.never_wait()
+        with pytest.raises(NotReadyError):
+            library.next(method="markov")
+        library.refresh("markov")
+        add_track(home, "new")
+        assert "new" not in ids_of(library.next(top=100, method="markov"))
+        library.refresh("markov")
+        assert "new" in ids_of(library.next(top=100, method="markov"))
+        assert calls == ["fit", "laid_over"]

@@ -18,11 +18,10 @@ OWNER = "me"
 # Beyond this, that one listener played two tracks says little about how they go together.
 COUNTED_LIST_LENGTH = 200
 DAY_SECONDS = 86_400
-# A play counts half after this long, measured back from the listener's latest play: an export
-# may be months old.
-HALF_LIFE_SECONDS = 45 * DAY_SECONDS
-# What a play counts for when it is very old, or has no date.
-FADED_PLAY, UNDATED_PLAY = 0.02, 0.2
+# A play fades in two parts: this month's mood, and this year's taste. Its age is measured back
+# from the listener's latest play, since an export may be months old.
+HALF_LIFE_DAYS, FADING_SHARES = (14, 100), (0.97, 0.027)
+UNDATED_PLAY = 0.05
 
 
 @dataclass(frozen=True)
@@ -181,8 +180,9 @@ class Dataset:
 
 def faded(age_seconds: Floats) -> Floats:
     """What a play of this age still says of someone's taste, from 1 down."""
-    fresh = 0.5 ** (np.nan_to_num(age_seconds) / HALF_LIFE_SECONDS)
-    return FADED_PLAY + (1 - FADED_PLAY) * fresh
+    days = np.nan_to_num(age_seconds) / DAY_SECONDS
+    parts = zip(FADING_SHARES, HALF_LIFE_DAYS, strict=True)
+    return 1 - sum(share * (1 - 0.5 ** (days / half_life)) for share, half_life in parts)
 
 
 def clock_hands(times: Floats | float) -> Floats:

@@ -49,7 +49,9 @@ def kinds_of(catalog: Catalog) -> dict[str, Bools]:
     seasonal |= _labelled(catalog.genres, _SEASONAL_GENRE)
     spoken = _matching(titles, _SPOKEN_TITLE) | _labelled(catalog.albums, _SPOKEN_ALBUM)
     spoken |= _labelled(catalog.genres, _SPOKEN_GENRE) | _in_spoken_folder(catalog.paths)
-    spoken |= catalog.number("speechiness") > SPEECHINESS
+    speechiness = catalog.number("speechiness")
+    if not (speechiness > 1).any():  # else it is not on Spotify's scale
+        spoken |= speechiness > SPEECHINESS
     seconds = catalog.number("duration_ms") / 1000
     music = seconds[catalog.offered][~spoken[catalog.offered]]
     median = np.median(music[music > 0]) if (music > 0).any() else np.nan

@@ -70,7 +70,7 @@ class Default(Method):
 
     def start(self, context: Context) -> Moment:
         ear = self.taste.ear_of(context.listener, context.lately, context.time)
-        return self.taste.after(context.history, ear)
+        return self.taste.after(context.history, ear._replace(leads=context.current_taste))
 
     def advance(self, state: Moment, track: int, outcome: Outcome = "finish") -> Moment:
         return state.then(track)
@@ -79,10 +79,11 @@ class Default(Method):
         return state.log_probabilities(allowed)
 
     def belonging(self, state: Moment, tracks: Ints) -> Floats | float:
+        person, members = state.ear.person, self.taste.counts.neighbours.members
+        own = person.appetite(self.data, tracks) if person and state.ear.leads else 0.0
         if self.scenes is None:
-            return 0.0
-        members = self.taste.counts.neighbours.members
-        return self.scenes.belonging(self.data, members, state.history, tracks)
+            return own
+        return own + self.scenes.belonging(self.data, members, state.history, tracks)
 
     def track_vectors(self) -> Floats | None:
         return self.taste.likeness.vectors

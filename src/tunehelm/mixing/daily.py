@@ -19,13 +19,13 @@ from tunehelm.model.person import Person
 from tunehelm.model.sides import UNPLACED, sides_of
 
 # Songs take turns over this many days, where a side has enough of them.
-ROTATION_DAYS = 7
+ROTATION_DAYS, FEWEST_DAYS = 7, 4
 # A day's turn holds at least this many songs for each one in the mix.
 CHOICE = 1.2
 # A genre names a side if it has this share of it.
 NAMING_SHARE = 0.4
 # Knuth's multiplicative hash deals neighbouring rows, such as an album's, to different days.
-_DEALER = 2654435761
+_DEALER = np.int64(2654435761)
 
 
 def make_daily(method: Method, request: DailyRequest, lately: Lately | None = None) -> Daily:
@@ -39,15 +39,9 @@ def make_daily(method: Method, request: DailyRequest, lately: Lately | None = No
     songs = data.catalog.songs
     for side in range(sides.max(initial=UNPLACED) + 1):
         own = np.flatnonzero((sides == side) & (fondness > 0))
-        usable = passed & np.isin(sides, (side, UNPLACED)) & ~used[songs]
-        days = int(
-            np.clip(_stock(usable, sides, side) / (CHOICE * request.length), 1, ROTATION_DAYS)
-        )
         filters = replace(start.filters, each=list(start.filters.each), notes=[])
-        filters.keep_out("on this side of your taste", ~usable)
-        filters.keep_out(
-            "today's turn", (songs * np.int64(_DEALER) >> 16) % days != now.toordinal() % days
-        )
+        todays = _todays(sides, side, passed, songs, request.length, now.toordinal())
+        filters.keep_out("today's share of this side of your taste", ~todays | used[songs])
         history = draw(own, fondness[own], HANDFUL, start.rng).astype(np.int64)
         context, seeds = replace(start.context, history=history), Seeds(history, history[:0])
         mix = mix_from(
@@ -73,8 +67,8 @@ def _start_of_day(method: Method, request: DailyRequest, now: datetime, lately: 
         seed=now.toordinal(),
     )
     start = prepare(method, each, replace(lately, plays=plays, skips=skips))
-    # They are for the whole day, so no hour has a say.
-    return replace(start, context=replace(start.context, time=np.nan))
+    # They are for the whole day, so no hour has a say; and a week of them needs more than the hits.
+    return replace(start, context=replace(start.context, time=np.nan, current_taste=False))
 
 
 def _fondness(data: Dataset, context: Context, counted: Bools) -> tuple[Floats, list[str]]:
@@ -95,9 +89,13 @@ def _may_shape(data: Dataset, passed: Bools) -> Bools:
     return passed | (has_any[artists] & (artists > 0))
 
 
-def _stock(usable: Bools, sides: Ints, side: int) -> float:
-    """About how many tracks suit this side: its own, and a share of the unplaced ones."""
-    return (usable & (sides == side)).sum() + (usable & (sides != side)).sum() / (sides.max() + 1)
+def _todays(sides: Ints, side: int, passed: Bools, songs: Ints, length: int, day: int) -> Bools:
+    """The tracks whose turn it is. A small side borrows those that fit no side."""
+    stock = passed & (sides == side)
+    if stock.sum() < FEWEST_DAYS * CHOICE * length:
+        stock |= passed & (sides == UNPLACED)
+    days = int(np.clip(stock.sum() / (CHOICE * length), 1, ROTATION_DAYS))
+    return stock & ((songs * _DEALER >> 16) % days == day % days)
 
 
 def _name(catalog: Catalog, tracks: Ints, fondness: Floats, taken: list[str]) -> str:

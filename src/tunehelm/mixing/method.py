@@ -28,6 +28,8 @@ class Context:
     listener: int = NOBODY
     time: float = float("nan")  # Unix seconds
     lately: Lately = field(default_factory=Lately)
+    # Whether what the listener plays these days is wanted, and the history only stands in for it.
+    current_taste: bool = False
 
     @property
     def is_personal(self) -> bool:

@@ -1,7 +1,7 @@
 """Answer a request with a fitted method."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -45,6 +45,8 @@ def prepare(method: Method, request: MixRequest, lately: Lately | None = None) -
     data, request = method.data, with_preset(request)
     rng = np.random.default_rng(request.seed)
     context, seeds = _situation(data, request, lately, time.time(), rng)
+    if not (request.seeds or request.toward or request.rested_days or request.steer.familiar < 0):
+        context = replace(context, current_taste=True)
     ends = [destination(data, request.toward)[0]] if request.toward else []
     filters = Filters.of(data, request, context, seeds, ends)
     steer, notes = request.steer, seeds.notes

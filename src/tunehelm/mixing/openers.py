@@ -11,7 +11,7 @@ HANDFUL = 5
 # A session at this hour of day is e to twice this power likelier than one twelve hours away.
 HOUR_PULL = 1.5
 # Sessions fade faster than plays do, so that a mix follows where taste has moved.
-SESSION_HASTE = 3
+SESSION_HASTE = 2
 
 
 def from_listening(data: Dataset, asker: Context, rng: np.random.Generator) -> Ints:

@@ -68,6 +68,8 @@ def _by_listener(moment: Moment, track: int) -> str:
 def _by_own_artists(moment: Moment, track: int) -> str:
     person, artists = moment.ear.person, moment.taste.data.catalog.artists
     assert person is not None
+    if plays := _own_plays(moment, track):
+        return times_played(plays)
     credited = artists.of_track[track]
     return f"you listen to {artists.names[credited[person.artist_lasting[credited + 1].argmax()]]}"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Floats, Ints, best
+from tunehelm.catalog.arrays import Bools, Floats, Ints
 from tunehelm.catalog.dataset import DAY_SECONDS, NOBODY, Dataset
 from tunehelm.catalog.kinds import Kind
 from tunehelm.mixing.bans import banned
@@ -67,5 +67,5 @@ def just_heard(data: Dataset, context: Context, passed: Bools, wanted: int) -> B
     tracks = np.flatnonzero(passed & (times > since))
     spare = (int(passed.sum()) - wanted) // 2
     held = np.zeros(len(passed), bool)
-    held[tracks[best(times[tracks], spare)]] = spare > 0
+    held[tracks[np.argsort(-times[tracks])[: max(spare, 0)]]] = True
     return held

@@ -20,6 +20,9 @@ SKIP_PULL, ARTIST_SKIP_PULL = 2.5, 2.0
 HOUR_DOUBT = 4
 # Plays that all fell at this hour of day multiply the odds by e to this power.
 HOUR_PULL = 1.0
+# In recent plays: what an unplayed track has for its artist's sake, and in any case.
+ARTIST_APPETITE, LEAST_APPETITE = 0.1, 0.05
+APPETITE_PULL = 6.0
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,14 @@ class Person:
     def rows_of(self, tracks: Ints) -> Ints:
         rows = np.searchsorted(self.tracks, tracks)
         return np.where(self.tracks.take(rows, mode="clip") == tracks, rows, -1)
+
+    def appetite(self, data: Dataset, tracks: Ints) -> Floats:
+        """What to add to each track's log-odds in a mix that is to be of their taste now."""
+        by_artist = np.log1p(self.artist_lasting.take(data.catalog.artists.first.take(tracks) + 1))
+        lasting = np.zeros(len(data.catalog), np.float32)
+        lasting[self.tracks] = self.lasting[:-1]
+        wish = lasting.take(tracks) + ARTIST_APPETITE * by_artist + LEAST_APPETITE
+        return (APPETITE_PULL * np.log(wish)).astype(np.float32)
 
 
 def _joined(stored: Marks, newer: Marks) -> Marks:

@@ -12,11 +12,12 @@ FEWEST_ARTISTS = 4
 FEWEST_SIDES, MOST_SIDES = 2, 6
 NEIGHBOURS = 12
 LIKENESS_WEIGHT = 0.5
+ODD_SHARE = 0.1  # of a side's own tracks, taken to be untypical of it
 UNPLACED = -1
 
 
 def sides_of(data: Dataset, fondness: Floats, vectors: Floats | None, count: int | None) -> Ints:
-    """Each track's side, numbered from the best liked; UNPLACED if its artist is in none.
+    """Each track's side, numbered from the best liked; UNPLACED if it fits none.
 
     count: how many sides at most. By default, as many as the data shows.
     """
@@ -37,7 +38,18 @@ def sides_of(data: Dataset, fondness: Floats, vectors: Floats | None, count: int
         affinity += LIKENESS_WEIGHT * _alike(vectors, placed, fondness, len(leading))
     clusters = _clusters(affinity, most if count else FEWEST_SIDES, most)
     ranks = np.argsort(np.argsort(-np.bincount(clusters, weights[leading]), kind="stable"))
-    return np.append(ranks[clusters], UNPLACED)[placed]
+    sides = np.append(ranks[clusters], UNPLACED)[placed]
+    return sides if vectors is None else _with_the_alike(sides, vectors)
+
+
+def _with_the_alike(sides: Ints, vectors: Floats) -> Ints:
+    """Place the other tracks too, where they are as typical of a side as its own mostly are."""
+    owns = [sides == side for side in range(sides.max() + 1)]
+    centres = unit_length(np.array([vectors[own].mean(0) for own in owns]))
+    cosines = vectors @ centres.T
+    least = np.array([np.quantile(cosines[own, side], ODD_SHARE) for side, own in enumerate(owns)])
+    nearest = cosines.argmax(1)
+    return np.where((sides == UNPLACED) & (cosines.max(1) > least[nearest]), nearest, sides)
 
 
 def _played_together(data: Dataset, placed: Ints, size: int) -> Floats:

@@ -46,6 +46,7 @@ class Ear(NamedTuple):
     listener: int
     person: Person | None
     votes: dict[str, Votes]
+    leads: bool = False  # whether their taste, and not a seed, is what was asked for
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ class Home:
 
     def store(self, *, create: bool = False) -> Store:
         """The open store. Only an import creates one, so a mistyped home leaves nothing behind."""
-        if not (create or self.has_store):
+        if not (self._store or create or self.has_store):
             raise EmptyLibraryError(f"The library in {self.path} is empty. {IMPORT_FIRST}")
         self._store = self._store or Store.open(self.path)
         return self._store

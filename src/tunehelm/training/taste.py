@@ -29,6 +29,7 @@ VALIDATION_SHARE, MOST_VALIDATION_ENTRIES = 0.1, 120_000
 FEWEST_CASES, MOST_CASES = 500, 40_000
 # With fewer held-out cases than this, the policy adds less than more cases for the ranker do.
 FEWEST_POLICY_CASES = 2000
+FEWEST_REHEARSED = 200  # a rehearsal needs the held-out part, even where it is small
 FOLDS = 8
 # Each case scores the whole catalogue, so a large one gets fewer: this many track scores in all.
 CASE_BUDGET = 3e9
@@ -52,7 +53,8 @@ def fit_taste(
     entries = draw_cases(sequences, held, _most_cases(data), rng)
     seen = data.keeping(~held)
     seen_lists = seen.lists()
-    if len(entries) < FEWEST_POLICY_CASES or size <= RIVALS or seen_lists[0].lengths.max() < 2:
+    fewest = FEWEST_REHEARSED if rehearse else FEWEST_POLICY_CASES
+    if len(entries) < fewest or size <= RIVALS or seen_lists[0].lengths.max() < 2:
         return _without_policy(data, likeness, rng, progress)
 
     facts = np.hstack([likeness.graph, genre_facts(data.catalog.genres), 0.3 * likeness.attributes])
