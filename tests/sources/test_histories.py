@@ -2,6 +2,7 @@
 
 import json
 import random
+import time
 from datetime import datetime
 
 import pytest
@@ -293,6 +294,15 @@ def test_youtube_names(home):
     other = german.replace(" angesehen", "").replace('"title": "', '"title": "Has visto ')
     for text in (german, other, german.replace("angesehen", "を視聴しました")):
         assert set(titled(batch_of(home.write(text)))) == {"Salt Road", 'Café "Noir"'}
+
+
+def test_rockbox_times_are_in_the_machines_zone_by_default(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EST5")
+        time.tzset()
+        first = heard(batch_of(*samples("rockbox/.scrobbler.log")))[0]
+    time.tzset()
+    assert first == ("Salt Road", at("17:00:00"))
 
 
 def test_rockbox_times_are_local(home, tmp_path):

@@ -107,6 +107,8 @@ class Reading:
             raise UnreadableError("It is not an ordinary file. Save the data to one first.")
         if is_personal(Path(given.path.name)):
             raise UnreadableError("It is named as an export's personal file, so it is never read.")
+        if given.path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+            raise UnknownFormatError("It is a spreadsheet. Save it as CSV in UTF-8.")
         self._progress(_stage(given), 0)
         yield from self._read(Member.at(given.path), given)
         self._progress(_stage(given), 1)
@@ -154,9 +156,11 @@ class Reading:
             with member.on_disk() as path, empty_table() as table:
                 load_file(table, path, self._roles)
                 return read_batch(find_layout(table, self._roles), member.path)
-        except UnknownFormatError as error:
+        except InputError as error:
             if _EXPORT_NAME.fullmatch(member.path.name):
                 raise UnreadableError("It is empty or damaged. Export it again.") from error
+            if member.path.suffix.lower() not in _TABLE_SUFFIXES:
+                raise UnknownFormatError(str(error)) from error
             raise
 
 

@@ -24,7 +24,7 @@ MAX_ZIP_DEPTH = 4
 MAX_ZIP_FILES = 200_000
 _HEAD_BYTES = 16_384  # the header of Apple's Play Activity has 134 columns
 # zipfile raises RuntimeError for a password, or for a compression method that it lacks.
-_ZIP_ERRORS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeDecodeError)
+_ZIP_ERRORS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 @dataclass
@@ -78,9 +78,10 @@ class Member:
         """The files in this zip. None is expanded until it is read."""
         if self.depth >= MAX_ZIP_DEPTH:
             raise UnreadableError(f"It is inside {MAX_ZIP_DEPTH} other zips. Unpack it.")
+        # Seeking backwards in a compressed file would expand it again from its start.
+        source = BytesIO(self._bytes()) if self.depth else self.path
         with _unzipping():
-            # Seeking backwards in a compressed file would expand it again from its start.
-            archive = ZipFile(BytesIO(self._bytes()) if self.depth else self.path)
+            archive = ZipFile(source)
         with archive:
             self._allowance.files -= len(archive.infolist())
             if self._allowance.files < 0:

@@ -39,7 +39,7 @@ def decode(data: bytes) -> str:
     if match is None or str(match).count("\0", 0, _HEAD_CHARACTERS) > 1:
         raise UnknownFormatError(
             "It holds bytes that are not text in UTF-8, UTF-16 or Windows-1252. "
-            "If it is a spreadsheet, save it as CSV in UTF-8."
+            "Unpack it if it is an archive other than a zip."
         )
     return str(match).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
