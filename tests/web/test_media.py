@@ -4,7 +4,7 @@ import av
 import numpy as np
 import pytest
 from homes import write_table
-from served import AWKWARD_ID, RATE, ids, serving, write_tone
+from served import AWKWARD_ID, RATE, ended, ids, serving, write_tone
 
 from tunehelm import Library
 
@@ -59,7 +59,7 @@ def music(tmp_path_factory):
         library.import_path(album, write_table(folder / "tracks.csv", rows))
         library.train("random")
     with serving(folder / "home", "random") as site:
-        yield site.bob
+        yield site.owner
 
 
 def test_a_range_of_any_id_is_those_bytes_of_the_file(site):
@@ -110,3 +110,10 @@ def test_a_file_that_is_not_audio_is_not_served(music, id_):
     assert "private" not in reply.text
     assert "loose" not in reply.text
     assert music.get(f"/v1/cover?id={id_}").status_code == 204
+
+
+def test_analysis_is_a_job_that_counts_what_it_could_not_read(music):
+    job = ended(music, music.post("/v1/jobs", json={"kind": "analyze"}).json())
+    assert (job["state"], job["done"]) == ("done", 1)
+    assert job["summary"]["analyzed"] == music.get("/v1/status").json()["analyzed"] == 7
+    assert "notes.mp3" in str(job["summary"]["problems"])

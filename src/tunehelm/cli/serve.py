@@ -1,6 +1,8 @@
 """`tunehelm serve`."""
 
 import os
+import signal
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -89,6 +91,8 @@ def serve(
         else:
             tell("This link signs you in. Keep it to yourself: it works for a day.")
             show(server.link())
+        # Uvicorn raises the signal again once it has stopped, which would skip the cleaning up.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         server.run()
 
 

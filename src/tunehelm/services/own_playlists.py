@@ -12,6 +12,7 @@ from tunehelm.errors import InputError
 from tunehelm.services.home import Home
 from tunehelm.store import own_playlists as stored
 from tunehelm.store.identities import head_mentions
+from tunehelm.store.listeners import stored_spelling
 
 MAX_PLAYLISTS = 10_000  # of one listener
 
@@ -29,7 +30,9 @@ class Heading(BaseModel):
 
 class OwnPlaylists:
     def __init__(self, home: Home, listener: str) -> None:
-        self._store, self._listener = home.store(), listener
+        self._store = home.store()
+        with self._store.transaction() as connection:
+            self._listener = stored_spelling(connection, listener)
 
     def list(self) -> list[Heading]:
         with self._store.transaction() as connection:

@@ -10,16 +10,16 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from pydantic import BaseModel
 
 from tunehelm.errors import InputError
-
-if TYPE_CHECKING:
-    from tunehelm.library import Library
+from tunehelm.library import Library
 
 REPORT_SECONDS = 0.2
 
-TASKS: dict[str, Callable[["Library", dict[str, Any]], object]] = {
+TASKS: dict[str, Callable[[Library, dict[str, Any]], object]] = {
     "refresh": lambda library, job: library.refresh(job["method"]),
     "train": lambda library, job: library.train(job["method"], seed=job["seed"]),
     "analyze": lambda library, job: library.analyze(),
@@ -45,15 +45,15 @@ class _Reporter:
 
 
 def main(home: str, job: dict[str, Any]) -> int:
-    from tunehelm.library import Library
-
     reporter = _Reporter()
     try:
         with Library.open(home, progress=reporter) as library:
-            TASKS[job["kind"]](library, job)
+            result = TASKS[job["kind"]](library, job)
     except (InputError, OSError) as error:
         reporter.tell(error=str(error))
         return 2
+    if isinstance(result, BaseModel):
+        reporter.tell(summary=result.model_dump(mode="json"))
     return 0
 
 

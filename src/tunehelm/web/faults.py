@@ -53,6 +53,12 @@ def reply_to(error: HTTPException) -> Json:
     return _fault(error.status_code, error.detail, field, error.headers)
 
 
+def store_failure(error: InputError) -> Json:
+    """The cause is for the owner, in the server's log."""
+    log.error("%s", error)
+    return reply_to(Refusal(503, "The store cannot be used just now.", retry_after=5))
+
+
 def explain_errors(app: FastAPI, home: str) -> None:
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Json:
@@ -67,8 +73,7 @@ def explain_errors(app: FastAPI, home: str) -> None:
     @app.exception_handler(InputError)
     async def bad_input(request: Request, error: InputError) -> Json:
         if isinstance(error.__cause__, OperationalError):
-            log.error("%s", error)
-            return reply_to(Refusal(503, "The store cannot be used just now.", retry_after=5))
+            return store_failure(error)
         if isinstance(error, NotReadyError):
             return reply_to(Refusal(503, str(error), retry_after=5))
         status = next(code for kind, code in _STATUS_OF.items() if isinstance(error, kind))

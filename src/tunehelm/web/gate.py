@@ -8,9 +8,10 @@ from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tunehelm.errors import InputError
 from tunehelm.mixing.remote import Remote, asked_by
 from tunehelm.services.tokens import Token
-from tunehelm.web.faults import Refusal, reply_to
+from tunehelm.web.faults import Refusal, reply_to, store_failure
 from tunehelm.web.rates import Rates
 from tunehelm.web.serving import Serving
 
@@ -53,6 +54,8 @@ class Gate:
             token = scope["token"] = self._admit(HTTPConnection(scope))
         except Refusal as refusal:
             return await reply_to(refusal)(scope, receive, send)
+        except InputError as error:
+            return await store_failure(error)(scope, receive, send)
         trusted = token is not None and token.role != "listener"
         with asked_by(Remote(trusted, self._tokens.ever_given)):
             return await self._app(scope, receive, send)
@@ -103,9 +106,9 @@ class Gate:
 
 def secret_of(request: HTTPConnection, cookie: str) -> str | None:
     if "authorization" in request.headers:
-        scheme, _, secret = request.headers["authorization"].partition(" ")
+        scheme, _, given = request.headers["authorization"].partition(" ")
         if scheme.lower() in _SCHEMES:  # and not the password of a proxy in front
-            return secret.strip()
+            return given.strip()
     secret = request.cookies.get(cookie)
     if secret and not _comes_from_the_page(request):
         raise Refusal(403, "The sign-in cookie works only from this server's own page.")

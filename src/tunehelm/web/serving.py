@@ -11,6 +11,7 @@ from tunehelm.catalog.tracks import Catalog
 from tunehelm.engine import Engine
 from tunehelm.errors import MissingDataError, NotReadyError
 from tunehelm.library import Library
+from tunehelm.methods import METHODS
 from tunehelm.mixing import remote
 from tunehelm.mixing.suggestions import Suggestions
 from tunehelm.services.overview import Overview
@@ -49,8 +50,10 @@ class Serving:
         self._recount_at = 0.0
 
     def data(self, method: str | None = None) -> Dataset:
-        """The library as the method's model has it. Only a first fit is waited for."""
-        method = method or self.settings.method
+        """The library as this method's model has it, or any. Only a first fit is waited for."""
+        if method is None:
+            usual = self.settings.method
+            method = next(filter(self.library.has_model, [usual, *METHODS]), usual)
         try:
             return self.library.engine(method).method.data
         except NotReadyError:

@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -39,6 +39,7 @@ class Job(BaseModel):
     stage: str = ""
     done: float = 0  # the share of the stage
     error: str | None = None
+    summary: dict[str, Any] | None = None  # of an analysis, as `analyze --json` prints it
 
     @property
     def has_ended(self) -> bool:

@@ -46,7 +46,7 @@ def read_job(call: Caller, id: str) -> Job:
 
 def jobs_seen_by(call: Call) -> list[Job]:
     jobs = call.serving.worker.jobs()
-    for job in jobs:
-        if job.error and not call.is_trusted:
-            job.error = FAILED
+    if not call.is_trusted:
+        for job in jobs:
+            job.error, job.summary = job.error and FAILED, None
     return jobs

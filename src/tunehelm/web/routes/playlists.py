@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import Response
@@ -31,7 +31,9 @@ _MEDIA_TYPES: dict[Format, str] = {
     "json": "application/json",
     "txt": "text/plain",
 }
-_A_FILE = {200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}}
+_A_FILE: dict[int | str, dict[str, Any]] = {
+    200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}
+}
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]')
 
 router = new_router("playlists")

@@ -137,7 +137,7 @@ def _own_radio(call: Call, id_: str) -> Radio:
 def _playing(call: Call, radio: Radio, current: Pick | None, upcoming: int) -> Playing:
     catalog = call.serving.catalog()
     queue = [shown(catalog, pick) for pick in radio.upcoming(upcoming)] if upcoming else []
-    return Playing(id=radio.id, current=current and shown(catalog, current), queue=queue)
+    return Playing(id=radio.id, current=shown(catalog, current) if current else None, queue=queue)
 
 
 def _session(call: Call, radio: Radio, upcoming: int) -> Session:

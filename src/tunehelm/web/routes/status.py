@@ -48,12 +48,13 @@ def status(call: Caller) -> Status:
     """What the library holds, and what the server is doing."""
     overview = call.serving.overview()
     shown = _OF_THE_CATALOGUE | _OF_HISTORIES if call.is_trusted else _OF_THE_CATALOGUE
-    jobs = jobs_seen_by(call)
+    jobs = enumerate(jobs_seen_by(call))
+    latest = [job for at, job in jobs if at < JOBS_SHOWN or not job.has_ended]
     return Status(
         **overview.model_dump(include=shown),
         ready=call.library.has_model(call.serving.settings.method),
         notes=overview.notes if call.is_trusted else [],
-        jobs=[job for at, job in enumerate(jobs) if at < JOBS_SHOWN or not job.has_ended],
+        jobs=[job.model_copy(update={"summary": None}) for job in latest],
     )
 
 
