@@ -8,7 +8,7 @@ demo: install
 	@$(BIN)/tunehelm demo
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
 
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
