@@ -15,7 +15,7 @@ CODECS = {
     ".wma": "wmav2",
     ".wv": "wavpack",
 }
-_OPTIONS = {"write_id3v2": "1"}  # AIFF has no other place for an album or an artist
+_OPTIONS = {".aiff": {"write_id3v2": "1"}}  # it has no other place for an album or an artist
 
 
 def music_file(path, pitch=440, *, seconds=0.5, codec=None, **tags):
@@ -24,9 +24,12 @@ def music_file(path, pitch=440, *, seconds=0.5, codec=None, **tags):
     tone = 9000 * np.sin(2 * np.pi * pitch * np.arange(int(RATE * seconds)) / RATE)
     frame = av.AudioFrame.from_ndarray(tone.astype("i2")[None], format="s16", layout="mono")
     frame.rate, frame.pts = RATE, 0
-    with path.open("w+b") as file, av.open(file, "w", options=_OPTIONS) as container:
+    with (
+        path.open("w+b") as file,
+        av.open(file, "w", options=_OPTIONS.get(path.suffix)) as container,
+    ):
         stream = container.add_stream(codec or CODECS[path.suffix], rate=RATE, layout="mono")
-        stream.bit_rate = 24_000
+        stream.codec_context.bit_rate = 24_000
         container.metadata.update(tags)
         container.mux([*stream.encode(frame), *stream.encode(None)])
     return path
@@ -35,7 +38,7 @@ def music_file(path, pitch=440, *, seconds=0.5, codec=None, **tags):
 def retag(path, to=None, **tags):
     """Copy the audio into a new file that has only these tags, and remove the old one."""
     draft = path.with_stem("draft")
-    with av.open(path) as old, av.open(draft, "w", options=_OPTIONS) as new:
+    with av.open(path) as old, av.open(draft, "w", options=_OPTIONS.get(path.suffix)) as new:
         stream = new.add_stream_from_template(old.streams.audio[0])
         new.metadata.update(tags)
         for packet in old.demux(audio=0):

@@ -42,7 +42,7 @@ class User:
         }
 
     def mix(self, *words, code=0):
-        return self.run("mix", *words, "--method", "markov", code=code)
+        return self.run("mix", *words, "--method", "random", code=code)
 
     def data(self):
         with closing(Store.open(self.home)) as store:
@@ -55,7 +55,7 @@ class User:
     def files(self):
         """What the scans saw, by mention id."""
         with closing(Store.open(self.home)) as store, store.transaction() as connection:
-            return Ledger.of_music(connection).read()
+            return Ledger.of_music(connection).at(["/"])
 
     def ids(self, folder):
         """The mention id of each file that is there, by its path within the folder."""

@@ -207,6 +207,14 @@ def test_an_embedded_sheet_and_one_for_split_files(music):
     assert faults == {"CUE sheet names no file beside it": [str(music / "b/stray.cue")]}
 
 
+def test_a_sheet_for_a_longer_file_is_reported(music):
+    path = music_file(music / "Album.flac", seconds=2)
+    (music / "rip.cue").write_text(sheet(["One", "Two", "Three"]))
+    mentions, faults = read(music)
+    assert [it.columns["duration_ms"] for it in mentions] == [1200, 800]
+    assert faults == {"CUE tracks that start after its end": [str(path)]}
+
+
 @pytest.mark.parametrize("named", ["Album.flac", "rip.cue"])
 def test_a_sheet_or_its_file_may_be_named_alone(music, named):
     music_file(music / "Album.flac", seconds=2)

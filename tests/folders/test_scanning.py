@@ -85,6 +85,29 @@ def test_a_file_that_is_moved_and_retagged_at_once_keeps_its_id_and_history(user
     assert catalog.genres.names_of(catalog.ids.find(id_)) == []
 
 
+@pytest.mark.parametrize("by", ["names", "id"])
+def test_history_stays_when_a_retag_changes_the_names(user, albums, tmp_path, by):
+    user.imports(albums)
+    if by == "names":
+        hear(user, "Song of Ash", "Ash")
+    else:
+        row = {"listener": "me", "track_id": user.ids(albums)["Ash/01.flac"], "time": 1_700_000_000}
+        user.imports(write_table(tmp_path / "listens.csv", [row]))
+    path = retag(albums / "Ash/01.flac", title="Autumn", artist="The Ash Trio")
+    user.imports(albums)
+    assert heard_paths(user) == [str(path)]
+    assert (user.playable()[0].title, user.playable()[0].artists) == ("Autumn", ["The Ash Trio"])
+
+
+def test_history_follows_the_names_when_two_files_had_each_others_tags(user, albums):
+    user.imports(albums)
+    hear(user, "Song of Ash", "Ash")
+    retag(albums / "Ash/01.flac", title="Song of Birch", artist="Birch")
+    path = retag(albums / "Birch/01.flac", title="Song of Ash", artist="Ash")
+    user.imports(albums)
+    assert (heard_paths(user), len(user.playable())) == ([str(path)], 4)
+
+
 def test_ids_stay_on_another_mount_point_and_in_a_fresh_home(user, other_user, albums, tmp_path):
     for copy in ("Best/01.flac", "Best/02.flac"):
         music_file(albums / copy, 300, title="Song of Ash", artist="Ash", genre="Folk")

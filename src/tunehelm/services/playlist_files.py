@@ -13,7 +13,7 @@ from tunehelm.errors import InputError
 from tunehelm.sources.folders.fingerprints import digest
 from tunehelm.sources.folders.path_names import readable
 from tunehelm.sources.folders.recognising import Traits, recognise
-from tunehelm.sources.folders.walking import Found, lies_within
+from tunehelm.sources.folders.walking import Found
 from tunehelm.sources.playlists.entries import Listing
 from tunehelm.sources.playlists.locating import Locator
 from tunehelm.sources.playlists.reading import is_an_album, mention_of, read_playlist
@@ -26,10 +26,10 @@ _NAMES_SHOWN = 10
 _PLAYLISTS_SHOWN = 10
 
 
-def some_of(names: list[str], most: int = _NAMES_SHOWN) -> str:
+def some_of(names: list[str]) -> str:
     distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - most:,} more" if distinct[most:] else ""
-    return ", ".join(repr(readable(name)) for name in distinct[:most]) + more
+    more = f" and {len(distinct) - _NAMES_SHOWN:,} more" if distinct[_NAMES_SHOWN:] else ""
+    return ", ".join(repr(readable(name)) for name in distinct[:_NAMES_SHOWN]) + more
 
 
 @dataclass
@@ -41,19 +41,21 @@ class _Playlist:
 
 def read_playlists(connection: Connection, found: Found) -> tuple[Batch, dict[str, Seen]]:
     """The playlists that changed, and what to save in the ledger once they are written."""
-    known = Ledger.of_playlists(connection).read()
+    ledger = Ledger.of_playlists(connection)
+    known = ledger.at([found.root])
     # One that is named alone is always read, so that its summary is whole.
     stamps = {} if found.is_file else found.playlists
     unchanged = {it.path for it in known.values() if stamps.get(it.path) == it.stamp}
     report = Report(counts={"playlists": Count(known=len(unchanged))} if unchanged else {})
     read = _read_all(found, [path for path in found.playlists if path not in unchanged], report)
     paths = {playlist.traits.path for playlist in read}
+    known |= ledger.with_fingerprints(playlist.traits.fingerprint for playlist in read)
     vacated = {
         id_: Traits(seen.fingerprint, seen.path, "")
         for id_, seen in known.items()
-        if seen.path in paths or (paths and not os.path.isfile(seen.path))  # noqa: PTH113
+        if seen.path in paths or (paths and seen.is_gone())
     }
-    ids = recognise([playlist.traits for playlist in read], vacated, set(known))
+    ids = recognise([playlist.traits for playlist in read], vacated, ledger.taken)
     mentions = {mention.id: mention for playlist in read for mention in playlist.mentions}
     places = {id_: place for place, id_ in enumerate(mentions)}
     playlists = Playlists(
@@ -105,10 +107,10 @@ def _content(mentions: list[Mention]) -> str:
 def misses(store: Store, root: Path) -> list[str]:
     """Notes on the entries, of the playlists at or under `root`, that nothing can play."""
     with store.transaction() as connection:
-        seen = Ledger.of_playlists(connection).read()
-        ids = [id_ for id_, it in seen.items() if lies_within(it.path, root)]
-        missed = unplayable_entries(connection, ids)
-    notes, unscanned = [], []
+        seen = Ledger.of_playlists(connection).at([root])
+        missed = unplayable_entries(connection, list(seen))
+    notes: list[str] = []
+    unscanned: list[str] = []
     for id_ in sorted(missed, key=seen.__getitem__):
         on_disk = {it.id: it.points_to[0] for it in missed[id_] if _is_on_disk(it)}
         unscanned += on_disk.values()
@@ -118,7 +120,7 @@ def misses(store: Store, root: Path) -> list[str]:
     if more := notes[_PLAYLISTS_SHOWN:]:
         notes[_PLAYLISTS_SHOWN:] = [f"So have {len(more):,} more. `tunehelm matches` lists all."]
     if unscanned:
-        folder = os.path.commonpath([Path(path).parent for path in unscanned])
+        folder = os.path.commonpath([str(Path(path).parent) for path in unscanned])
         notes.append(
             f"Files that are listed but not yet in the library: {len(set(unscanned)):,}. "
             f"Import {readable(folder)} to add them."

@@ -14,8 +14,9 @@ from tunehelm.progress import Progress
 from tunehelm.services.playlist_files import read_playlists, some_of
 from tunehelm.sources.folders.reading import MusicFiles, Read
 from tunehelm.sources.folders.recognising import Traits, recognise
-from tunehelm.sources.folders.walking import Found, lies_within, walk
-from tunehelm.store.files import Ledger, Seen, add_root, file_mentions, read_roots
+from tunehelm.sources.folders.walking import Found, walk
+from tunehelm.store.files import Ledger, Seen, add_root, file_mentions, root_around
+from tunehelm.store.retags import pin_history
 from tunehelm.store.writing import Writer
 
 Write = Callable[[Batch], object]
@@ -36,9 +37,8 @@ def scan(writer: Writer, path: Path, write: Write, progress: Progress) -> list[P
 
 def take(connection: Connection, found: Found, write: Write, progress: Progress) -> bool:
     """Write what a walk found. Returns whether the place holds music, or once did."""
-    held_music = not (found.is_file and found.others) and _take_music(
-        connection, found, write, progress
-    )
+    may_hold_music = found.music or found.sheets or not found.is_file
+    held_music = bool(may_hold_music) and _take_music(connection, found, write, progress)
     if found.playlists:
         batch, seen = read_playlists(connection, found)
         write(batch)
@@ -48,59 +48,55 @@ def take(connection: Connection, found: Found, write: Write, progress: Progress)
 
 def _take_music(connection: Connection, found: Found, write: Write, progress: Progress) -> bool:
     ledger = Ledger.of_music(connection)
-    known = ledger.read()
-    here = {
-        id_: seen
-        for id_, seen in known.items()
-        if seen.path in found.music or lies_within(seen.path, found.root)
-    }
+    here = ledger.at([found.root, *found.music] if found.is_file else [found.root])
     if not (found.music or found.sheets or found.faults or here):
         return False
-    files = MusicFiles(found, _library_of(found, read_roots(connection)))
+    library = root_around(connection, found.root)
+    files = MusicFiles(found, library or (found.root.parent if found.is_file else found.root))
     stale = {id_: seen for id_, seen in here.items() if files.stamps.get(seen.path) != seen.stamp}
     settled = {seen.path for id_, seen in here.items() if id_ not in stale}
     tracks = files.read([path for path in found.music if path not in settled], progress)
-    before = file_mentions(connection, _vacated(known, stale, tracks))
-    now = _with_ids(tracks, before, known)
-    missing = {id_: seen for id_, seen in stale.items() if id_ not in now}
-    lost = [id_ for id_, seen in missing.items() if seen.stamp]
+    vacated = _vacated(ledger, stale, tracks)
+    before = file_mentions(connection, list(vacated))
+    traits = {id_: Traits.of(before[id_], seen.fingerprint) for id_, seen in vacated.items()}
+    ids = recognise([Traits.of(it.mention, it.fingerprint) for it in tracks], traits, ledger.taken)
+    now = dict(zip(ids, tracks, strict=True))
+    lost = {id_: seen for id_, seen in stale.items() if seen.stamp and id_ not in now}
     mentions = [_succeeding(before.get(id_), id_, it.mention) for id_, it in now.items()]
     mentions += [replace(before[id_], available=False) for id_ in lost]
-    moved = sum(id_ in known and known[id_].path != it.path for id_, it in now.items())
-    report = _report(found, len(here) - len(stale), moved, missing)
+    moved = sum(id_ in vacated and vacated[id_].path != it.path for id_, it in now.items())
+    report = _report(found, len(here) - len(stale), moved, [seen.path for seen in lost.values()])
+    if renamed := _renamed(before, now):
+        pin_history(connection, renamed)
     write(Batch(found.root, "music files", FILES, mentions, report=report))
     ledger.save(
         {id_: Seen(it.path, files.stamps[it.path], it.fingerprint) for id_, it in now.items()}
-        | {id_: missing[id_]._replace(stamp="") for id_ in lost}
+        | {id_: seen._replace(stamp="") for id_, seen in lost.items()}
     )
     if not found.is_file and (now or settled):
         add_root(connection, found.root)
     return True
 
 
-def _library_of(found: Found, roots: list[Path]) -> Path:
-    around = filter(found.root.is_relative_to, roots)
-    return next(around, found.root.parent if found.is_file else found.root)
+def _vacated(ledger: Ledger, stale: Mapping[str, Seen], tracks: list[Read]) -> dict[str, Seen]:
+    """What changed or went since the last scan, and any other missing track that these may be."""
+    paths = {track.path for track in tracks}
+    alike = ledger.with_fingerprints({track.fingerprint for track in tracks})
+    return {id_: it for id_, it in stale.items() if it.stamp or it.path in paths} | {
+        id_: it for id_, it in alike.items() if id_ in stale or it.is_gone()
+    }
 
 
-def _vacated(known: Mapping[str, Seen], stale: Mapping[str, Seen], tracks: list[Read]) -> list[str]:
-    """The ids of those that changed or went since the last scan, or that these tracks may be."""
-    sounds, paths = {it.fingerprint for it in tracks}, {it.path for it in tracks}
-
-    def is_vacated(id_: str, seen: Seen) -> bool:
-        if id_ in stale:
-            return bool(seen.stamp) or seen.path in paths or seen.fingerprint in sounds
-        return seen.fingerprint in sounds and not os.path.isfile(seen.path)  # noqa: PTH113
-
-    return [id_ for id_, seen in known.items() if is_vacated(id_, seen)]
-
-
-def _with_ids(
-    tracks: list[Read], before: Mapping[str, Mention], known: Mapping[str, Seen]
-) -> dict[str, Read]:
-    vacated = {id_: Traits.of(mention, known[id_].fingerprint) for id_, mention in before.items()}
-    arrived = [Traits.of(track.mention, track.fingerprint) for track in tracks]
-    return dict(zip(recognise(arrived, vacated, set(known)), tracks, strict=True))
+def _renamed(before: Mapping[str, Mention], now: Mapping[str, Read]) -> list[str]:
+    """Those whose names are gone. Names that passed to another file were a mistake put right."""
+    changed = [
+        id_
+        for id_, old in before.items()
+        if id_ in now
+        and (old.title, old.artists) != (now[id_].mention.title, now[id_].mention.artists)
+    ]
+    current = {track.mention.name_key for track in now.values()} if changed else set()
+    return [id_ for id_ in changed if before[id_].name_key not in current]
 
 
 def _succeeding(old: Mention | None, id_: str, new: Mention) -> Mention:
@@ -109,7 +105,7 @@ def _succeeding(old: Mention | None, id_: str, new: Mention) -> Mention:
     return replace(new, id=id_, points_to=tuple(paths)[:_FORMER_PATHS])
 
 
-def _report(found: Found, unchanged: int, moved: int, missing: Mapping[str, Seen]) -> Report:
+def _report(found: Found, unchanged: int, moved: int, lost: list[str]) -> Report:
     def listed(paths: list[str]) -> str:
         within = len(str(found.root.parent if found.is_file else found.root).rstrip(os.sep)) + 1
         return some_of([path[within:] or path for path in paths])
@@ -122,14 +118,14 @@ def _report(found: Found, unchanged: int, moved: int, missing: Mapping[str, Seen
         report.leave_out(f"{kind} ignored by .ndignore or .notmusic", count)
     if moved:
         report.notes.append(f"Tracks that moved, and keep their history: {moved:,}.")
-    if missing and not (found.music or found.ignored):
+    if lost:
         report.notes.append(
-            f"No music is there now. Tracks that are unavailable: {len(missing):,}. Nothing was "
-            "deleted. If the drive is not mounted, mount it and import the folder again."
+            f"Tracks that are unavailable until their files are back: {len(lost):,}, in "
+            f"{listed(lost)}."
         )
-    elif missing:
+    if not (found.music or found.sheets or found.ignored or found.faults):
         report.notes.append(
-            f"Tracks that are unavailable until their files are back: {len(missing):,}, in "
-            f"{listed([seen.path for seen in missing.values()])}."
+            "No music is there now. Nothing was deleted. If the drive is not mounted, mount it "
+            "and import the folder again."
         )
     return report

@@ -2,17 +2,17 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from tunehelm.catalog.mentions import Location, Mention
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress
 from tunehelm.sources.folders.cues import Cue, Sheets, parse_sheet
 from tunehelm.sources.folders.fingerprints import digest
-from tunehelm.sources.folders.kinds import Kind, kind_of
 from tunehelm.sources.folders.path_names import tags_from_path
 from tunehelm.sources.folders.probing import Probe, Tags, probe
 from tunehelm.sources.folders.tags import mention_of
@@ -23,7 +23,7 @@ _THREADS = 4
 _FILES_A_TASK = 50
 # Artist/Album/Disc: a folder further up does not name a track.
 _NAMING_FOLDERS = 3
-# The tags of a file that holds a whole album, which are true of each of its tracks.
+# In a file that holds a whole album, these tags are not true of any one track.
 _OF_WHOLE_FILE = ("title", "track", "isrc", "ufid", "musicbrainz_trackid", "musicbrainz track id")
 
 
@@ -37,6 +37,11 @@ class Read:
     @property
     def path(self) -> str:
         return self.mention.locations[0].path
+
+
+class _Outcome(NamedTuple):
+    tracks: list[Read]
+    fault: str
 
 
 class MusicFiles:
@@ -58,10 +63,9 @@ class MusicFiles:
             results = pool.map(lambda task: [self._read(it, cues.get(it)) for it in task], tasks)
             for done, (task, outcomes) in enumerate(zip(tasks, results, strict=True), 1):
                 for path, outcome in zip(task, outcomes, strict=True):
-                    if isinstance(outcome, str):
-                        self._found.faults[outcome].append(path)
-                    else:
-                        tracks += outcome
+                    tracks += outcome.tracks
+                    if outcome.fault:
+                        self._found.faults[outcome.fault].append(path)
                 progress(stage, done / len(tasks))
         finally:
             pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for the rest
@@ -77,24 +81,22 @@ class MusicFiles:
         return min(max(path.count(os.sep) - self._depth, 0), _NAMING_FOLDERS)
 
     def _cues(self, paths: Sequence[str]) -> dict[str, list[Cue]]:
-        music, changed, cues = _by_folder(self._found.music), _by_folder(paths), {}
+        music, changed = _by_folder(self._found.music), _by_folder(paths)
+        cues: dict[str, list[Cue]] = {}
         for folder, sheets in self._sheets.items():
-            if self._found.is_file:  # the other sheets' files were not asked for
-                beside = sorted(map(str, Path(folder).iterdir()))
-                known = [path for path in beside if kind_of(path) is Kind.MUSIC]
-                cues |= Sheets(sheets, known, defaultdict(list)).by_file
-            elif folder in changed or folder not in music:
+            if folder in changed or folder not in music:
                 cues |= Sheets(sheets, music.get(folder, []), self._found.faults).by_file
         return cues
 
-    def _read(self, path: str, cues: list[Cue] | None) -> list[Read] | str:
+    def _read(self, path: str, cues: list[Cue] | None) -> _Outcome:
         try:
             file = probe(path)
         except InputError as error:
-            return str(error)
+            return _Outcome([], str(error))
         cues = cues or parse_sheet("\n".join(file.tags.get("cuesheet", ())))
         parts = list(_parts(path, file, cues)) or [(Location(path), file.tags)]
-        return [self._track(file, location, tags) for location, tags in parts]
+        fault = "CUE tracks that start after its end" if len(parts) < len(cues) else ""
+        return _Outcome([self._track(file, location, tags) for location, tags in parts], fault)
 
     def _track(self, file: Probe, at: Location, tags: Tags) -> Read:
         mention = mention_of(tags)
@@ -139,7 +141,7 @@ def _parts(path: str, file: Probe, cues: list[Cue]) -> Iterator[tuple[Location, 
         yield Location(path, start, end), {**shared, **untitled, **performer, **tags}
 
 
-def _by_folder(paths: Sequence[str] | dict[str, str]) -> dict[str, list[str]]:
+def _by_folder(paths: Iterable[str]) -> dict[str, list[str]]:
     folders = defaultdict(list)
     for path in paths:
         folders[path.rpartition(os.sep)[0]].append(path)

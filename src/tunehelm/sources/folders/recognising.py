@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from itertools import count
 from typing import NamedTuple
 
 from tunehelm.catalog.mentions import Mention
@@ -12,6 +11,9 @@ from tunehelm.sources.folders.fingerprints import digest
 
 # 48 bits. An id that is taken is passed over, so a clash costs nothing.
 _ID_DIGITS = 12
+
+# Which of some ids the store already has.
+Taken = Callable[[Sequence[str]], set[str]]
 
 
 class Traits(NamedTuple):
@@ -45,7 +47,7 @@ _CLUES: list[Callable[[Traits], Hashable]] = [
 ]
 
 
-def recognise(arrived: Sequence[Traits], vacated: dict[str, Traits], taken: set[str]) -> list[str]:
+def recognise(arrived: Sequence[Traits], vacated: dict[str, Traits], taken: Taken) -> list[str]:
     """An id for each arrival: that of the vacated one which it is, or else a new one."""
     ids: dict[int, str] = {}
     left = dict(sorted(vacated.items(), key=lambda item: item[1].path))
@@ -59,16 +61,26 @@ def recognise(arrived: Sequence[Traits], vacated: dict[str, Traits], taken: set[
             if at not in ids and (fitting := candidates.get(clue(traits))):
                 ids[at] = fitting.popleft()
                 del left[ids[at]]
-    taken = set(taken)
-    return [ids.get(at) or _new_id(traits, taken) for at, traits in enumerate(arrived)]
+    _add_new_ids(ids, arrived, taken)
+    return [ids[at] for at in range(len(arrived))]
 
 
-def _new_id(traits: Traits, taken: set[str]) -> str:
-    """From the content and not the place, so that any home gives a folder the same ids."""
-    id_, copies = traits.fingerprint[:_ID_DIGITS], count()
-    while id_ in taken:
-        copy = next(copies)
-        id_ = digest(traits.fingerprint, traits.names, traits.tail(min(copy + 1, 4)), copy)
-        id_ = id_[:_ID_DIGITS]
-    taken.add(id_)
-    return id_
+def _add_new_ids(ids: dict[int, str], arrived: Sequence[Traits], taken: Taken) -> None:
+    used, attempt = set[str](), 0
+    while waiting := [at for at in range(len(arrived)) if at not in ids]:
+        offers = [_new_id(arrived[at], attempt) for at in waiting]
+        used |= taken(offers)
+        for at, id_ in zip(waiting, offers, strict=True):
+            if id_ not in used:
+                used.add(id_)
+                ids[at] = id_
+        attempt += 1
+
+
+def _new_id(traits: Traits, attempt: int) -> str:
+    """From the content, so that any home gives a folder the same ids.
+
+    Copies of one sound add their names, and as little of their paths as tells them apart.
+    """
+    of_copy = digest(traits.fingerprint, traits.names, traits.tail(attempt), attempt)
+    return (of_copy if attempt else traits.fingerprint)[:_ID_DIGITS]

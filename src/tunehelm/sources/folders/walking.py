@@ -40,11 +40,6 @@ class Found:
             self.others.append(Path(path))
 
 
-def lies_within(path: str, root: Path) -> bool:
-    """As `Path.is_relative_to`, which is too slow to ask of every file."""
-    return f"{path}{os.sep}".startswith(f"{str(root).rstrip(os.sep)}{os.sep}")
-
-
 def walk(path: Path, progress: Progress = silent) -> Found:
     """What lies at `path`, which may be a folder, a file or nothing."""
     root = Path(os.path.realpath(path))
@@ -62,15 +57,18 @@ def walk(path: Path, progress: Progress = silent) -> Found:
 
 def _with_its_sheets(file: Path, kind: Kind) -> Found:
     """A music file or a CUE sheet that was named alone. Each needs the other."""
-    beside = Found(file, is_file=True)
-    for path in sorted(filter(Path.is_file, file.parent.iterdir())):
-        beside.add(str(path), kind_of(str(path)), path.stat())
-    if kind is Kind.SHEET:
-        wanted = set(Sheets([str(file)], list(beside.music), beside.faults).by_file)
-    else:
-        wanted = {str(file)}
-    music = {path: stamp for path, stamp in beside.music.items() if path in wanted}
-    return Found(file, is_file=True, music=music, sheets=beside.sheets, faults=beside.faults)
+    found, beside = Found(file, is_file=True), sorted(os.listdir(file.parent))  # noqa: PTH208
+    sheets = [str(file.with_name(name)) for name in beside if name.lower().endswith(".cue")]
+    files = filter(Path.is_file, map(file.with_name, beside if sheets else []))
+    music = [path for path in map(str, files) if kind_of(path) is Kind.MUSIC]
+    found.add(str(file), kind, file.stat())
+    for sheet in filter(os.path.isfile, sheets):
+        described = Sheets([sheet], music, defaultdict(list)).by_file
+        if str(file) in described:
+            found.add(sheet, Kind.SHEET, Path(sheet).stat())
+        for path in described if sheet == str(file) else ():
+            found.add(path, Kind.MUSIC, Path(path).stat())
+    return found
 
 
 class _Walk:

@@ -132,7 +132,9 @@ def _spiff(format_: str, playlist: dict[str, Any], tracks: Iterable[dict[str, An
     entries = [
         Entry(
             tuple(map(_from_uri, _texts(track, "location"))),
-            *(_text(track, name) for name in ("title", "creator", "album")),
+            title=_text(track, "title"),
+            artist=_text(track, "creator"),
+            album=_text(track, "album"),
             duration_ms=_milliseconds(_text(track, "duration"), 1),
             start_ms=_vlc_start(_texts(track, "option")),
             identifiers=tuple(_texts(track, "identifier")),

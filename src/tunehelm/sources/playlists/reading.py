@@ -108,4 +108,4 @@ def _is_path(location: str) -> bool:
 
 
 def _clean(text: str) -> str:
-    return readable(_NOT_TEXT.sub("", text))
+    return " ".join(readable(_NOT_TEXT.sub("", text)).split())

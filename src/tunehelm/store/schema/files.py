@@ -11,21 +11,20 @@ roots = Table(
     Column("path", LargeBinary, primary_key=True),
 )
 
-# A row for each track, so a file with a CUE sheet has several.
-files = Table(
-    "files",
-    metadata,
-    reference("mention_id", "mentions", key=True),
-    Column("path", LargeBinary, nullable=False),
-    Column("stamp", Text, nullable=False),  # changes with the file; empty while it is missing
-    Column("fingerprint", Text, nullable=False),  # changes with the audio alone
-)
 
-playlist_files = Table(
-    "playlist_files",
-    metadata,
-    reference("playlist_id", "playlists", key=True),
-    Column("path", LargeBinary, nullable=False),
-    Column("stamp", Text, nullable=False),
-    Column("fingerprint", Text, nullable=False),
-)
+def _ledger(name: str, owner: Column[int]) -> Table:
+    return Table(
+        name,
+        metadata,
+        owner,
+        Column("path", LargeBinary, nullable=False, index=True),
+        Column("stamp", Text, nullable=False),  # changes with the file; empty while it is missing
+        Column("fingerprint", Text, nullable=False, index=True),
+    )
+
+
+# A row for each track, so a file with a CUE sheet has several. The fingerprint changes with the
+# audio alone.
+files = _ledger("files", reference("mention_id", "mentions", key=True))
+
+playlist_files = _ledger("playlist_files", reference("playlist_id", "playlists", key=True))

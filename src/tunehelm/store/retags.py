@@ -1,0 +1,49 @@
+"""Keeping a file's history when a retag takes away the names that the history matched."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, exists, insert, select
+
+from tunehelm.catalog.batch import FILES
+from tunehelm.store import bulk
+from tunehelm.store.schema.core import identities, locations, mentions, sources, verdicts
+
+
+def pin_history(connection: Connection, renamed: Sequence[str]) -> None:
+    """Link what is matched to these files, as the user could. Call it before they are written.
+
+    A track with another file that keeps its names needs no link.
+    """
+    own, member, said = identities.alias(), identities.alias(), mentions.alias()
+    is_located = exists().where(locations.c.mention_id == said.c.id)
+    query = (
+        select(own.c.track_id, mentions.c.id, said.c.id, is_located, said.c.available)
+        .join_from(mentions, sources)
+        .join(own, own.c.mention_id == mentions.c.id)
+        .join(member, member.c.track_id == own.c.track_id)
+        .join(said, said.c.id == member.c.mention_id)
+        .where(sources.c.name == FILES, said.c.title != "")
+    )
+    files, playable, heard = (defaultdict[str, set[int]](set) for _ in range(3))
+    for block in bulk.blocks(renamed):
+        rows = connection.execute(query.where(mentions.c.outside_id.in_(block)))
+        for track, file, other, located, available in rows:
+            files[track].add(file)
+            if not located:
+                heard[track].add(other)
+            elif available is not False:
+                playable[track].add(other)
+    decided = {frozenset(row[:2]) for row in connection.execute(select(verdicts))}
+    pairs = [
+        sorted((min(files[track]), other))
+        for track, others in heard.items()
+        for other in others
+        if playable[track] <= files[track]
+    ]
+    links = [
+        {"mention_id": first, "other_id": second, "same": True}
+        for first, second in pairs
+        if frozenset((first, second)) not in decided
+    ]
+    bulk.execute_each(connection, insert(verdicts), links)
