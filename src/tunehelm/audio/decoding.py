@@ -1,5 +1,6 @@
 """Reading any few seconds of a track, without decoding the rest."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -20,6 +21,9 @@ PROTECTED_TAGS = ("drms", "aavd")  # FairPlay and Audible
 # A lossy decoder needs the packets before a point to be right at it.
 PRE_ROLL_SECONDS = 0.1
 LONGEST_GAP_SECONDS = 0.5
+ENDS_EARLY = "it ends early"
+OGG_PAGE_BYTES, OGG_LAST_PAGE = 65_307, 4  # the largest page, and a flag in its header (RFC 3533)
+UNSTATED_WAV_BYTES = 0x7FFF_0000  # programs that write to a pipe claim this much or more
 
 
 class AudioFaultError(Exception):
@@ -81,7 +85,7 @@ class Reader:
         # A stated length may be an estimate, and a seek in an MP3 lands only near its aim.
         slack = max(min(5, self.duration / 4), self.duration / 100)
         if (first if reached is None else reached) < self.duration - slack:
-            self.damage = self.damage or "it ends early"
+            self.damage = self.damage or ENDS_EARLY
 
     def _packets(self, start: float) -> Iterator[av.Packet]:
         target = round((self._origin + start) / self._tick)
@@ -114,11 +118,29 @@ def reading(file: BinaryIO, start_ms: int = 0, end_ms: int | None = None) -> Ite
     if not start_ms and end_ms is None:
         # Otherwise a seek in an MP3 reads all that comes before it. A span needs that accuracy.
         options["fflags"] = "+fastseek"
+    cut_off = end_ms is None and _is_cut_off(file)
     try:
         with av.open(file, "r", container_options=options) as container:
-            yield Reader(container, start_ms / 1000, None if end_ms is None else end_ms / 1000)
+            reader = Reader(container, start_ms / 1000, None if end_ms is None else end_ms / 1000)
+            reader.damage = ENDS_EARLY if cut_off else ""
+            yield reader
     except av.FFmpegError as error:
         raise AudioFaultError(Fault.UNDECODABLE, error.strerror or "") from error
+
+
+def _is_cut_off(file: BinaryIO) -> bool:
+    """For WAV and Ogg, whose length FFmpeg takes from however much of the file there is."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    head, cut_off = file.read(8), False
+    if head.startswith(b"RIFF"):
+        cut_off = size < int.from_bytes(head[4:], "little") < UNSTATED_WAV_BYTES
+    elif head.startswith(b"OggS"):
+        file.seek(max(size - OGG_PAGE_BYTES, 0))
+        last_page = file.read().rpartition(b"OggS\0")[2]
+        cut_off = not (last_page and last_page[0] & OGG_LAST_PAGE)
+    file.seek(0)
+    return cut_off
 
 
 def _mono(frame: av.AudioFrame | None) -> Floats:

@@ -1,8 +1,9 @@
 """`tunehelm demo`."""
 
+import signal
 from itertools import zip_longest
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,23 +11,47 @@ from tunehelm.cli import options
 from tunehelm.cli.terminal import Bars, Column, show, show_table
 from tunehelm.mixing.request import Pick
 
-EPILOG = options.examples("tunehelm demo", "tunehelm demo --method knn")
+if TYPE_CHECKING:
+    from tunehelm.services.demo import Demo
+
+EPILOG = options.examples("tunehelm demo", "tunehelm demo --serve", "tunehelm demo --method knn")
 
 
 def run(
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then play the library in the web player.")
+    ] = False,
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help="For --serve; 0 takes a free one."),
+    ] = None,
     method: options.MethodOption = None,
     # Taken and not used, so that a script can pass --home to every command.
     home: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Show one seed under three steerings, from a simulated library. Your home is not touched."""
-    from tunehelm.services.demo import run_demo
+    from tunehelm.services.demo import running_demo
 
-    with Bars() as bars:
-        demo = run_demo(method or "default", bars)
+    method = method or "default"
+    with Bars() as bars, running_demo(method, bars) as demo:
+        bars.clear()
+        _show(demo)
+        if serve:
+            from tunehelm.cli import serve as serving
+
+            # So that the music is removed on this signal too.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            serving.serve(demo.home, port=port, method=method)
+        else:
+            show("To hear it: tunehelm demo --serve")
+            show("With your own music: tunehelm import ~/Music && tunehelm analyze")
+
+
+def _show(demo: "Demo") -> None:
     library, seed = demo.library, demo.seed
     show(
-        f"A simulated library: {library.tracks:,} invented tracks, {library.playlists:,} "
-        f"playlists and {library.plays:,} listens."
+        f"A simulated library: {library.tracks:,} invented tracks with synthesised audio, "
+        f"{library.playlists:,} playlists and {library.plays:,} listens."
     )
     show(f"Seed: {seed.title} by {seed.artists[0]}. Each track shows its year and popularity.")
     show()
@@ -42,7 +67,6 @@ def run(
     ]
     show_table([Column("Mean of each mix"), *measures], rows)
     show()
-    show("With your own tables: tunehelm import tracks.csv playlists.csv")
 
 
 def _cell(track: Pick | None) -> str:

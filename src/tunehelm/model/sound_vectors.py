@@ -24,20 +24,27 @@ UNITS: dict[str, float | Floats] = {
     "beat_strength": 0.5,
 }
 LEVEL_UNIT = 20  # dB
+FAR = 1.5  # times the median distance from the mean
 
 
 def sound_vectors(sounds: Sounds) -> Floats:
     """A row for each analysed track, centred on the library, for distances or cosines."""
     units = np.array(tuple(UNITS[name] for name in BODY.names or ()), BODY)
-    return (sounds.body - _centre(sounds.body)) / units.reshape(1).view("<f4")
+    return _centred(sounds.body / units.reshape(1).view("<f4"))
 
 
 def edge_vectors(sounds: Sounds) -> tuple[Floats, Floats]:
     """The starts and the ends, in one space: compare one track's end with another's start."""
-    centre = (_centre(sounds.starts) + _centre(sounds.ends)) / 2
     units = np.append(TIMBRE_UNITS, LEVEL_UNIT).astype(np.float32)
-    return (sounds.starts - centre) / units, (sounds.ends - centre) / units
+    starts, ends = np.split(_centred(np.vstack([sounds.starts, sounds.ends]) / units), 2)
+    return starts, ends
 
 
-def _centre(rows: Floats) -> Floats:
-    return (rows.sum(0, np.float64) / max(len(rows), 1)).astype(np.float32)
+def _centred(points: Floats) -> Floats:
+    """Far points count for less, so that one odd track does not shift a small library."""
+    if not len(points):
+        return points
+    points = points - points.mean(0, np.float64).astype(np.float32)
+    squares = np.einsum("ij,ij->i", points, points)
+    weights = 1 / np.maximum(squares, FAR**2 * np.median(squares) + 1e-6)
+    return points - weights @ points / weights.sum()

@@ -1,33 +1,27 @@
-"""A small simulated library, as the plain tables that a user would import.
+"""A small simulated library, as the music folder and the tables that a user would import.
 
-Every name is invented. Each genre has a sound, and each artist an era and a level of fame.
-Playlists keep to one genre and favour popular tracks that sound like the track before.
+Every name is invented. Each genre has a style, and each artist a way with it, an era and a level
+of fame. Playlists mostly keep to one genre, and favour popular tracks that sound like the last.
 """
 
 import csv
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Ints
+from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import OWNER
-from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS
-from tunehelm.model.rewards import standardised, unit_length
+from tunehelm.model.rewards import unit_length
+from tunehelm.progress import Progress, silent
+from tunehelm.services.demo_files import write_cover, write_flac
+from tunehelm.services.demo_music import STYLES, piece
 
-Row = dict[str, Any]
-
-# Each genre's usual value of each acoustic column. Tempo is a share of 200 beats a minute.
-GENRES = {
-    "folk": (0.45, 0.30, 0.10, 0.80, 0.45, 0.15, 0.20, 0.50),
-    "rock": (0.45, 0.80, 0.15, 0.15, 0.50, 0.15, 0.35, 0.66),
-    "electronic": (0.75, 0.75, 0.15, 0.10, 0.45, 0.70, 0.15, 0.63),
-    "soul": (0.70, 0.50, 0.25, 0.40, 0.70, 0.10, 0.25, 0.52),
-}
-ARTISTS_PER_GENRE, ALBUMS_PER_ARTIST, TRACKS_PER_ALBUM = 14, 2, 4
-PLAYLISTS, SESSIONS, LIST_LENGTH = 300, 40, 14
+HUES = {"folk": 0.25, "rock": 0.0, "electronic": 0.6, "soul": 0.09}  # of each genre's covers
+ARTISTS_PER_GENRE, ALBUMS_PER_ARTIST, TRACKS_PER_ALBUM = 10, 2, 2
+PLAYLISTS, SESSIONS, LIST_LENGTH = 200, 40, 10
 FIRST_LISTEN = 1_735_754_400  # 2025-01-01 18:00 UTC
 
 _ARTIST_WORDS = (
@@ -42,12 +36,33 @@ _TITLE_WORDS = (
 )
 
 
-def write_library(folder: Path, rng: np.random.Generator) -> list[Path]:
-    tracks = list(_tracks(rng))
-    lists = [
-        [tracks[row]["track_id"] for row in rows]
-        for rows in _walks(tracks, PLAYLISTS + SESSIONS, rng)
-    ]
+class Song(NamedTuple):
+    title: str
+    artist: str
+    album: str
+    number: int
+    genre: str
+    year: int
+    popularity: int
+    traits: Floats  # see `piece`
+
+    @property
+    def id(self) -> str:
+        return self.title.lower().replace(" ", "-")
+
+
+def write_library(
+    folder: Path, rng: np.random.Generator, progress: Progress = silent
+) -> list[Path]:
+    """What there is to import: the music, then the tables."""
+    songs = list(_songs(rng))
+    tracks: list[dict[str, Any]] = []
+    for done, song in enumerate(songs):
+        progress("Making up some music", done / len(songs))
+        path = _record(song, folder / "music", rng)
+        known = {"title": song.title, "artist": song.artist, "popularity": song.popularity}
+        tracks.append({"track_id": song.id, "path": path, **known})
+    lists = [[songs[row].id for row in rows] for rows in _walks(songs, PLAYLISTS + SESSIONS, rng)]
     playlists = [
         {"playlist_id": f"simulated-{number}", "track_id": track}
         for number, ids in enumerate(lists[:PLAYLISTS])
@@ -59,30 +74,34 @@ def write_library(folder: Path, rng: np.random.Generator) -> list[Path]:
         for place, track in enumerate(ids)
     ]
     tables = {"tracks": tracks, "playlists": playlists, "listens": listens}
-    return [_write(folder / f"simulated-{kind}.csv", rows) for kind, rows in tables.items()]
+    written = [_write(folder / f"simulated-{kind}.csv", rows) for kind, rows in tables.items()]
+    return [folder / "music", *written]
 
 
-def _tracks(rng: np.random.Generator) -> Iterator[Row]:
+def _songs(rng: np.random.Generator) -> Iterator[Song]:
     artists, titles = _names(_ARTIST_WORDS, rng), _names(_TITLE_WORDS, rng)
-    for (genre, usual), _ in product(GENRES.items(), range(ARTISTS_PER_GENRE)):
+    for genre, _ in product(STYLES, range(ARTISTS_PER_GENRE)):
         artist, debut, fame = next(artists), rng.integers(1970, 2020), rng.normal(50, 15)
-        style = rng.normal(usual, 0.08)
+        way = rng.uniform(-0.8, 0.8, 3)
         for album in range(ALBUMS_PER_ARTIST):
-            year = debut + album * rng.integers(1, 6)
-            songs = [next(titles) for _ in range(TRACKS_PER_ALBUM)]
-            for title in songs:
-                sound = rng.normal(style, 0.08).clip(0, 1) * [1, 1, 1, 1, 1, 1, 1, 200]
-                yield {
-                    "track_id": title.lower().replace(" ", "-"),
-                    "title": title,
-                    "artist": artist,
-                    "album": songs[0],
-                    "genres": genre,
-                    "year": year,
-                    "duration_ms": rng.integers(150_000, 300_000),
-                    "popularity": round(np.clip(rng.normal(fame, 12), 1, 99)),
-                    **dict(zip(ACOUSTIC_COLUMNS, sound.round(3), strict=True)),
-                }
+            year = int(debut + album * rng.integers(1, 6))
+            names = [next(titles) for _ in range(TRACKS_PER_ALBUM)]
+            for number, title in enumerate(names, 1):
+                popularity = round(np.clip(rng.normal(fame, 12), 1, 99))
+                traits = rng.normal(way, 0.25).clip(-1, 1)
+                yield Song(title, artist, names[0], number, genre, year, popularity, traits)
+
+
+def _record(song: Song, music: Path, rng: np.random.Generator) -> Path:
+    album = music / song.artist / song.album
+    if song.number == 1:
+        album.mkdir(parents=True, exist_ok=True)
+        write_cover(album / "cover.png", HUES[song.genre], rng)
+    tags = {name: getattr(song, name) for name in ("title", "artist", "album", "genre")}
+    tags |= {"track": str(song.number), "date": str(song.year)}
+    path = album / f"{song.number:02} {song.title}.flac"
+    write_flac(path, piece(STYLES[song.genre], song.traits, rng), tags)
+    return path
 
 
 def _names(words: tuple[str, str], rng: np.random.Generator) -> Iterator[str]:
@@ -90,23 +109,23 @@ def _names(words: tuple[str, str], rng: np.random.Generator) -> Iterator[str]:
     return (names[place] for place in rng.permutation(len(names)))
 
 
-def _walks(tracks: list[Row], count: int, rng: np.random.Generator) -> Iterator[Ints]:
+def _walks(songs: list[Song], count: int, rng: np.random.Generator) -> Iterator[Ints]:
     def column(name: str) -> Any:
-        return np.array([track[name] for track in tracks])
+        return np.array([getattr(song, name) for song in songs])
 
-    sound = unit_length(standardised(np.stack([column(name) for name in ACOUSTIC_COLUMNS], 1)))
-    genres, artists, appeal = column("genres"), column("artist"), column("popularity") / 30
-    for genre in rng.choice(list(GENRES), count):
-        liking = np.where(genres == genre, appeal, -np.inf)
-        rows = [np.argmax(liking + rng.gumbel(size=len(tracks)))]
+    sound = unit_length(column("traits"))
+    genres, artists, appeal = column("genre"), column("artist"), column("popularity") / 30
+    for genre in rng.choice(list(STYLES), count):
+        liking = appeal + 2.8 * (genres == genre)
+        rows = [np.argmax(liking + rng.gumbel(size=len(songs)))]
         while len(rows) < LIST_LENGTH:
             liking[rows[-1]] = -np.inf
-            fit = 2 * sound @ sound[rows[-1]] - 3 * (artists == artists[rows[-1]])
-            rows.append(np.argmax(liking + fit + rng.gumbel(size=len(tracks))))
+            fit = sound @ sound[rows[-1]] - 3 * (artists == artists[rows[-1]])
+            rows.append(np.argmax(liking + fit + rng.gumbel(size=len(songs))))
         yield np.array(rows)
 
 
-def _write(path: Path, rows: list[Row]) -> Path:
+def _write(path: Path, rows: list[dict[str, Any]]) -> Path:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
