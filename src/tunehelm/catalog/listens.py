@@ -10,6 +10,7 @@ from tunehelm.catalog.batch import SKIP_UNDER_MS, Tallies
 
 # Two sources' clocks, and their ideas of when a track starts, differ by up to this.
 SAME_LISTEN_SECONDS = 120
+_LATE_SECONDS = 30  # by which a stamp may follow the end of its track
 MINUTE = 60
 
 
@@ -52,9 +53,9 @@ def each_once(history: History) -> History:
     order = np.lexsort((history.times, pairs))
     apart = run_starts(pairs[order])
     # One source may stamp the start and the other the end.
-    seconds = history.seconds[order]
-    reach = SAME_LISTEN_SECONDS + np.maximum(seconds[1:], seconds[:-1])
-    apart[1:] |= np.diff(history.times[order]) > reach
+    lengths = np.maximum.reduceat(history.seconds[order], np.flatnonzero(apart))
+    reach = np.maximum(SAME_LISTEN_SECONDS, lengths + _LATE_SECONDS)[apart.cumsum() - 1]
+    apart[1:] |= np.diff(history.times[order]) > reach[1:]
     crowded = ~(apart & np.append(apart[1:], True))
     rows, bouts = order[crowded], apart.cumsum()[crowded]
     kept = np.concatenate([order[~crowded], rows[_best_telling(history.take(rows), bouts)]])

@@ -15,6 +15,9 @@ GUESTS = r"(?:feat\.?|ft\.?|featuring)"
 _BRACKETED_GUESTS = re.compile(rf"[(\[]{GUESTS}\s([^()\[\]]*)[)\]]", re.IGNORECASE)
 _CREDIT_BREAK = re.compile(r"(?<!&amp);|\s(?:feat\.?|ft\.|featuring)\s(?=[^\s&])", re.IGNORECASE)
 _JOINERS = re.compile(rf"[,;/&+×、]|\s(?:and|with|x|vs\.?|y|e|et|und|и|{GUESTS})\s", re.IGNORECASE)
+_ENSEMBLE = re.compile(
+    r"(?<=\w)(?<!^the) (?:trio|quartet|quintet|sextet|orchestra|experience|band)$"
+)
 _DOLLAR = re.compile(r"\$(?=[a-z])|(?<=[a-z])\$", re.IGNORECASE)
 
 
@@ -33,6 +36,8 @@ _LETTERS = _Letters()
 
 def fold(name: str) -> str:
     """Lower-case words, without accents or punctuation. A name such as "!!!" stays as it is."""
+    if name.isascii() and name.replace(" ", "").isalnum():
+        return " ".join(name.lower().split())
     plain = _APOSTROPHES.sub("", name)
     if not plain.isascii():
         plain = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", plain))
@@ -61,4 +66,6 @@ def people(credit: str) -> tuple[str, ...]:
     "Earth, Wind & Fire" gives three, which is harmless where both sides are cut alike.
     """
     parts = (fold(part) for part in _JOINERS.split(_DOLLAR.sub("s", credit)) if part.strip())
-    return tuple(compact(part) for part in parts if part != "the") or (fold(credit),)
+    return tuple(compact(_ENSEMBLE.sub("", part)) for part in parts if part != "the") or (
+        fold(credit),
+    )

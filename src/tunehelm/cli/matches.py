@@ -82,14 +82,14 @@ def link(
 ) -> None:
     """Say that an entry is this track."""
     with options.open_library(context, home, Bars()) as library:
-        _tell_where(library, library.link(entry, track))
+        _tell_where(library, library.link_match(entry, track))
 
 
 @app.command()
 def split(context: typer.Context, entry: Number, home: options.HomeOption = None) -> None:
     """Say that an entry is not the track that it was matched to."""
     with options.open_library(context, home, Bars()) as library:
-        _tell_where(library, library.split(entry))
+        _tell_where(library, library.split_match(entry))
 
 
 @app.command()

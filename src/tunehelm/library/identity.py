@@ -22,13 +22,13 @@ class Identity(Base):
 
         return entries_of(self._home.store(), self._track_id(track))
 
-    def link(self, entry: int, track: str) -> "Entry":
+    def link_match(self, entry: int, track: str) -> "Entry":
         """Say that the entry with this number is this track. Later imports keep to that."""
         from tunehelm.services.matches import link
 
         return link(self._home.store(), entry, self._track_id(track))
 
-    def split(self, entry: int) -> "Entry":
+    def split_match(self, entry: int) -> "Entry":
         """Say that the entry is not the track that it was matched to."""
         from tunehelm.services.matches import split
 

@@ -7,13 +7,13 @@ from rapidfuzz import fuzz, process
 
 from tunehelm.catalog.names import people
 from tunehelm.catalog.titles import read_title
-from tunehelm.matching.evidence import lengths_differ
+from tunehelm.matching.evidence import lengths_differ, scripts_differ
 from tunehelm.matching.profiles import Profile
 
 MOST_CANDIDATES = 3
 # RapidFuzz scores likeness from 0 to 100.
-_LEAST_TITLE_LIKENESS = 70
-_LEAST_ARTIST_LIKENESS = 60
+_LEAST_TITLE_LIKENESS = 80
+_LEAST_ARTIST_LIKENESS = 75
 
 
 class Candidates:
@@ -35,8 +35,7 @@ class Candidates:
             artist = max(
                 (fuzz.ratio(it, self._artists[place]) for it in profile.people), default=100
             )
-            # An artist's name in another script is not alike at all.
-            unreadable = artist == 0 and titles[place] == 100
+            unreadable = artist == 0 and scripts_differ(profile.people[0], self._artists[place])
             if artist >= _LEAST_ARTIST_LIKENESS or unreadable:
                 scored.append((-float(titles[place]) - artist, place))
         return [place for _, place in sorted(scored)[:MOST_CANDIDATES]]

@@ -22,6 +22,7 @@ _COMMON_TITLES = {"intro", "outro", "interlude", "skit", "prelude", "introductio
 _OTHER_PIECE = re.compile(r"\d|\b(?:[ivx]+$|part|reprise|interlude|intro|outro|skit|prelude)")
 _LIVE = re.compile(r"\b(?:live|vivo|directo|unplugged)\b|ライブ|ライヴ|现场|現場|라이브")
 _CUTS = frozenset(["radio", "single", "edit", "edited", "short", "clean", "original", "album"])
+_REWORKINGS = frozenset(["remix", "demo", "acoustic", "instrumental", "karaoke", "edit"])
 _FILLERS = frozenset(["version", "ver", "mix", "remix", "rmx", "the", "and", "at", "in", "from"])
 _NUMBERS = re.compile(r"\d+")
 _LATIN = re.compile("[a-z]")
@@ -55,6 +56,7 @@ class Evidence(NamedTuple):
     names: Agreement
     same_album: bool
     same_setting: bool  # both from a concert, or neither
+    same_release: bool
     same_guests: bool
     close_length: bool
 
@@ -75,6 +77,7 @@ def compare(one: Profile, other: Profile) -> Evidence | None:
         names,
         _same_album(one, other),
         _is_live(one) == _is_live(other),
+        one.title.release == other.title.release,
         _everyone(one) == _everyone(other),
         _close_length(one, other),
     )
@@ -83,6 +86,11 @@ def compare(one: Profile, other: Profile) -> Evidence | None:
 def lengths_differ(one: Profile, other: Profile) -> bool:
     shorter, longer = sorted([one.mention.length_ms, other.mention.length_ms])
     return shorter >= LEAST_TELLING_MS and longer - shorter > max(APART_MS, APART_SHARE * longer)
+
+
+def scripts_differ(one: str, other: str) -> bool:
+    """Whether one folded name may be the other's translation, and so cannot be compared."""
+    return bool(_LATIN.search(one)) != bool(_LATIN.search(other))
 
 
 def _basis(one: Profile, other: Profile, names: Agreement, path: Overlap) -> Basis | None:
@@ -132,20 +140,18 @@ def _code_is_credible(one: Profile, other: Profile) -> bool:
         return True
     if _NUMBERS.findall(one.song) != _NUMBERS.findall(other.song):
         return False
-    if bool(_LATIN.search(one.song)) != bool(_LATIN.search(other.song)):
-        return _close_length(one, other)  # one may be a translation
+    if scripts_differ(one.song, other.song):
+        return _close_length(one, other)
     if one.title.version != other.title.version and not _confirmed(one, other):
         return False
     same_artist = _artists_agree(one, other) or not (one.people and other.people)
     if one.song == other.song:
-        return bool(same_artist or _confirmed(one, other) or _scripts_differ(one, other))
+        return bool(
+            same_artist or _confirmed(one, other) or scripts_differ(one.people[0], other.people[0])
+        )
     # "Part I" and "Part II" are alike too, but one is the other with more at its end.
     extended = one.song.startswith(other.song) or other.song.startswith(one.song)
     return bool(same_artist) and not extended and fuzz.ratio(one.song, other.song) >= _RESPELT
-
-
-def _scripts_differ(one: Profile, other: Profile) -> bool:
-    return bool(_LATIN.search(one.people[0])) != bool(_LATIN.search(other.people[0]))
 
 
 def _tail_holds(one: Profile, other: Profile, path: Overlap) -> bool:
@@ -176,11 +182,13 @@ def _versions_agree(one: Profile, other: Profile) -> Agreement:
     mine, theirs = _version_words(one), _version_words(other)
     if mine == theirs or one.wording == other.wording:
         # Two albums, of which one is a concert, hold two performances.
-        if _other_albums(one, other) and (one.on_live_album or other.on_live_album):
+        if not mine and _other_albums(one, other) and (one.on_live_album or other.on_live_album):
             return Agreement.IF_CONFIRMED if _is_live(one) == _is_live(other) else Agreement.NO
         return Agreement.YES
     if _is_live(one) and _is_live(other):
-        return Agreement.IF_CONFIRMED if mine <= theirs or theirs <= mine else Agreement.NO
+        # One may name the place and the other not.
+        vaguer = (mine <= theirs or theirs <= mine) and _REWORKINGS.isdisjoint(mine ^ theirs)
+        return Agreement.IF_CONFIRMED if vaguer else Agreement.NO
     return Agreement.IF_CONFIRMED if mine ^ theirs <= _CUTS else Agreement.NO
 
 
@@ -188,7 +196,9 @@ def _version_words(profile: Profile) -> frozenset[str]:
     words = frozenset(profile.title.version.split())
     telling = words - _FILLERS
     remixed = not words.isdisjoint(["remix", "rmx"])
-    return telling | {"remix"} if remixed and telling <= _CUTS else telling or words
+    # A "Club Mix" is a "Club Remix", but a "Radio Mix" is only cut.
+    remixed |= "mix" in words and not telling <= _CUTS
+    return telling | {"remix"} if remixed else telling or words
 
 
 def _artists_agree(one: Profile, other: Profile) -> Agreement:

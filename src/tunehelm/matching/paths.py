@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import takewhile
 from typing import NamedTuple
 
 # Folders and files that any album may have.
@@ -35,7 +36,7 @@ class Overlap(NamedTuple):
     """How alike two paths are. More is better."""
 
     whole: bool
-    parts: int
+    parts: int  # the telling ones that they share
     reaches_location: bool
     exact: bool
     same_format: bool
@@ -51,11 +52,8 @@ def overlap(one: FilePath, other: FilePath) -> Overlap | None:
     spans_differ = None not in (one.start_ms, other.start_ms) and one.start_ms != other.start_ms
     if spans_differ or one.tail != other.tail:
         return None
-    shared = 0
-    for mine, theirs in zip(one.parts, other.parts, strict=False):
-        if mine != theirs:
-            break
-        shared += 1
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(one.parts, other.parts, strict=False))
+    shared = max(1, sum(not _COMMON.fullmatch(part) for part, _ in pairs))
     same_format = one.text.rpartition(".")[2].lower() == other.text.rpartition(".")[2].lower()
     located = one.is_location or other.is_location
     return Overlap(one.parts == other.parts, shared, located, one.text == other.text, same_format)

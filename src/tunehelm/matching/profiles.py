@@ -15,7 +15,8 @@ from tunehelm.matching.paths import FilePath, read_path
 # A long list of guests would only join unrelated tracks' candidates.
 _KEYED_PEOPLE = 6
 _LIVE_ALBUM = re.compile(
-    r"(?:^|[(\[:–-]\s*)live(?:\s*[)\]!]|$| (?:at|in|from|on tour|\d))| live(?: at .*| in .*)?$"
+    r"(?:^|[(\[:–-]\s*)live(?:\s*[)\]!]|$| (?:at|in|from|on tour|\d))"
+    r"|(?<! to)(?<! we)(?<! i)(?<!you)(?<!let) live(?: at .*| in .*)?$"
     r"|\b(?:unplugged|in concert|ao vivo|en vivo|en directo)\b",
     re.IGNORECASE,
 )

@@ -1,7 +1,8 @@
 """Moving many rows between the store and arrays, a block at a time."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +20,17 @@ LOOKUP_ROWS = 5_000
 
 def blocks(items: Sequence[T], size: int = LOOKUP_ROWS) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Python's collector would search a growing heap of mentions over and over, in vain."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(BLOCK_ROWS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def next_id(connection: Connection, table: Table) -> int:

@@ -132,7 +132,8 @@ def _in_use(connection: Connection) -> set[int]:
 def _remove_mentions(writer: Writer, ids: set[int]) -> None:
     """Bans, saved playlists and radio feedback pass to what is left of each track."""
     connection, track = writer.connection, schema.identities.c
-    head_of = dict(bulk.read_rows(connection, select(track.mention_id, track.head_id)))
+    surest_last = select(track.mention_id, track.head_id).order_by(track.basis)
+    head_of = dict(bulk.read_rows(connection, surest_last))
     heirs = {head: id_ for id_, head in head_of.items() if id_ not in ids}
     heirs |= {head: head for head in heirs if head not in ids}
     writer.linker.unsettle(ids)

@@ -19,6 +19,9 @@ from tunehelm.store.mentions import read_mentions, read_sources
 from tunehelm.store.schema.core import identities, match_keys, mentions, sources, verdicts
 from tunehelm.store.totals import forget_totals
 
+# Profiles that are kept for linking rather than read again: about 150 MB.
+_MOST_RECENT = 80_000
+
 
 class Identity(NamedTuple):
     """A row of `identities`."""
@@ -39,6 +42,7 @@ class Linker:
         self._first_new = bulk.next_id(connection, mentions)
         self._added: list[int] = []  # each stands as a track of its own so far
         self._unsettled: set[int] = set()
+        self._recent: dict[int, Profile] = {}  # of those just written
 
     def note(
         self, source: str, added: Mapping[int, Mention], updated: Mapping[int, Mention]
@@ -58,6 +62,8 @@ class Linker:
         ]
         bulk.insert_rows(self._connection, identities, alone)
         self._added += added
+        room = len(self._recent) < _MOST_RECENT
+        self._recent |= {id_: it for id_, it in profiles.items() if room or id_ in self._recent}
 
     def unsettle(self, ids: Iterable[int]) -> None:
         """Have these mentions linked again. Call it before what relates them is taken away."""
@@ -75,7 +81,8 @@ class Linker:
         self._added, self._unsettled = [], set()
 
     def _settle(self, ids: list[int]) -> None:
-        profiles = read_profiles(self._connection, ids)
+        profiles = read_profiles(self._connection, [it for it in ids if it not in self._recent])
+        profiles |= {id_: self._recent.pop(id_) for id_ in ids if id_ in self._recent}
         groups = resolve(profiles, sorted(_verdicts(self._connection, ids)))
         new = {
             row.mention_id: row

@@ -5,10 +5,10 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, cast, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, select
 
 from tunehelm.catalog.batch import TABLES, Count
 from tunehelm.catalog.mentions import Codes, Location, Mention
@@ -16,6 +16,8 @@ from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
 from tunehelm.store.schema.core import locations, mentions, sources
+
+_encode_names = lru_cache(2**12)(json.dumps)
 
 
 @dataclass
@@ -40,7 +42,7 @@ def read_mentions(connection: Connection, where: ColumnElement[bool]) -> dict[in
         cache(Codes),
         cache(Standing),
     )
-    texts = [cast(it, Text) for it in said["artists", "genres", "attributes", "points_to"]]
+    texts = said["artists", "genres", "attributes", "points_to"]
     plain = said["id", "outside_id", "standing", "title", "album", "available", "has_id"]
     query = select(*plain, *texts, said.mbid, said.isrc, said.spotify).where(where)
     found = {}
@@ -121,30 +123,32 @@ def _known_by_names(connection: Connection, new: Sequence[Mention]) -> set[str]:
 def _write(
     connection: Connection, source: int, added: dict[int, Mention], updated: dict[int, Mention]
 ) -> None:
-    rows = [{"id": id_, "source_id": source, **_row(mention)} for id_, mention in added.items()]
-    bulk.execute_each(connection, insert(mentions), rows)
-    bulk.update_by_id(connection, mentions, {id_: _row(new) for id_, new in updated.items()})
+    bulk.insert_rows(connection, mentions, [(id_, source, *_row(it)) for id_, it in added.items()])
+    names = mentions.c.keys()[2:]
+    rows = {id_: dict(zip(names, _row(new), strict=True)) for id_, new in updated.items()}
+    bulk.update_by_id(connection, mentions, rows)
     connection.execute(delete(locations).where(locations.c.mention_id.in_(list(updated))))
     places = [
-        {"mention_id": id_, "position": position, **at._asdict(), "path": os.fsencode(at.path)}
+        (id_, position, os.fsencode(at.path), at.start_ms, at.end_ms)
         for id_, mention in (added | updated).items()
         for position, at in enumerate(mention.locations)
     ]
-    bulk.execute_each(connection, insert(locations), places)
+    bulk.insert_rows(connection, locations, places)
 
 
-def _row(mention: Mention) -> dict[str, Any]:
-    return {
-        "outside_id": mention.id,
-        "has_id": mention.has_id,
-        "standing": int(mention.standing),
-        "title": mention.title,
-        "artists": mention.artists,
-        "album": mention.album,
-        "genres": mention.genres,
-        "available": mention.available,
-        "attributes": mention.columns,
-        "name_key": mention.name_key,
-        "points_to": mention.points_to,
-        **mention.codes._asdict(),
-    }
+def _row(mention: Mention) -> tuple[Any, ...]:
+    """The columns after the store's ids."""
+    return (
+        mention.id,
+        mention.has_id,
+        int(mention.standing),
+        mention.title,
+        _encode_names(mention.artists),
+        mention.album,
+        _encode_names(mention.genres),
+        mention.available,
+        json.dumps(mention.columns),
+        mention.name_key,
+        *mention.codes,
+        _encode_names(mention.points_to),
+    )

@@ -24,7 +24,7 @@ from tunehelm.catalog.sessions import Albums, Sessions, cut_sessions
 from tunehelm.catalog.tracks import Catalog
 from tunehelm.matching.profiles import Rank, rank_of
 from tunehelm.store.analyses import read_sounds
-from tunehelm.store.bulk import read_numbers, read_rows
+from tunehelm.store.bulk import rare_collections, read_numbers, read_rows
 from tunehelm.store.hearing import Hearing, Known, read_hearings, rows_by_id
 from tunehelm.store.mentions import read_mentions, read_sources
 from tunehelm.store.schema import core as schema
@@ -34,6 +34,7 @@ def read_revision(connection: Connection) -> str:
     return connection.execute(select(schema.state.c.revision)).scalar_one()
 
 
+@rare_collections()
 def read_dataset(connection: Connection) -> Dataset:
     known = Known.read(connection)
     tracks, track_rows, albums = _read_tracks(connection, known.heads)

@@ -1,5 +1,6 @@
 """What the user needs to check the matches, and their word on them."""
 
+import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -50,7 +51,9 @@ def read_offered(connection: Connection) -> tuple[list[int], list[tuple[str, str
     """The heads of the tracks that a mix may hold, with each one's title and first artist."""
     query = select(*mentions.c["id", "title", "artists"]).join(identities).order_by(_track.track_id)
     rows = connection.execute(query.where(_IS_HEAD, _track.standing == _BEST_STANDING)).all()
-    return [row.id for row in rows], [(row.title, next(iter(row.artists), "")) for row in rows]
+    return [row.id for row in rows], [
+        (row.title, next(iter(json.loads(row.artists)), "")) for row in rows
+    ]
 
 
 def read_plays(connection: Connection, apart: Sequence[int]) -> Floats:

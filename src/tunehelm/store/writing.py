@@ -126,8 +126,9 @@ class Writer:
 def writer_on(connection: Connection) -> Iterator[Writer]:
     """A writer. When it is done, links and the revision are brought up to date."""
     writer = Writer(connection)
-    yield writer
-    writer.linker.link()
+    with bulk.rare_collections():
+        yield writer
+        writer.linker.link()
     if writer.changes:
         connection.execute(update(schema.state).values(revision=uuid4().hex))
 

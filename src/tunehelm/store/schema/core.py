@@ -1,7 +1,6 @@
 """What the sources said: tracks, playlists and histories."""
 
 from sqlalchemy import (
-    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -36,16 +35,16 @@ mentions = Table(
     Column("has_id", Boolean, nullable=False),
     Column("standing", SmallInteger, nullable=False),
     Column("title", Text, nullable=False),
-    Column("artists", JSON, nullable=False),
+    Column("artists", Text, nullable=False),  # JSON
     Column("album", Text, nullable=False),
-    Column("genres", JSON, nullable=False),
+    Column("genres", Text, nullable=False),  # JSON
     Column("available", Boolean),
-    Column("attributes", JSON, nullable=False),
+    Column("attributes", Text, nullable=False),  # JSON
     Column("name_key", Text, index=True),
-    Column("mbid", Text, nullable=False, default=""),
-    Column("isrc", Text, nullable=False, default=""),
-    Column("spotify", Text, nullable=False, default=""),
-    Column("points_to", JSON, nullable=False, default=()),
+    Column("mbid", Text, nullable=False),
+    Column("isrc", Text, nullable=False),
+    Column("spotify", Text, nullable=False),
+    Column("points_to", Text, nullable=False),  # JSON
     UniqueConstraint("outside_id", "source_id"),
 )
 
