@@ -139,6 +139,7 @@ def test_the_year_is_the_original_one(tags, year):
         ("Ash - Leaves - 03 - Fall", "Ash||Fall|3||"),
         ("ash_-_the_fall", "ash||the fall|||"),
         ("99 Luftballons", "||99 Luftballons|||"),
+        ("Music/Leaves/MP3/03 Fall", "|Leaves|Fall|3||"),
         ("1979", "||1979|||"),
         ("caf\udce9", "||café|||"),
     ],

@@ -212,6 +212,13 @@ def test_an_untagged_file_is_named_from_the_outermost_folder(user, music):
     ]
 
 
+def test_untagged_files_of_one_name_and_length_stay_apart(user, music):
+    for pitch, name in enumerate(["A/01 Track.wav", "B/01 Track.wav", "A/01.wav", "B/01.wav"], 300):
+        music_file(music / "Ash" / name, pitch)
+    user.imports(music)
+    assert len(user.playable()) == 4
+
+
 def test_the_tracks_of_a_cue_sheet_reach_the_playlist_and_keep_their_ids(user, music):
     music_file(music / "Live/all.flac", seconds=3)
     (music / "Live/all.cue").write_text(SHEET)

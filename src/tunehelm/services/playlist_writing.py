@@ -36,10 +36,18 @@ def _folder_of(mix: Mix, folders: list[Path]) -> Path:
     return used[0]
 
 
+def _emptied_folders(home: Home) -> list[Path]:
+    """The music folders, if no file in any of them is available."""
+    from tunehelm.store.files import has_files_that_are_there, read_roots
+
+    with home.store().transaction() as connection:
+        return [] if has_files_that_are_there(connection) else read_roots(connection)
+
+
 def _unavailable(home: Home, mix: Mix, path: Path) -> list[str]:
     """With no file to play, a mix holds tracks from history, which are not the owner's music."""
     paths = [track.path for track in mix.tracks if track.path]
-    if mix.tracks and not paths and (folders := music_folders(home)):
+    if mix.tracks and not paths and (folders := _emptied_folders(home)):
         gone = f"The files in {', '.join(map(str, folders))} are unavailable"
         if lists_only_paths(path):
             raise MissingDataError(f"{gone}, so {path.name} was not written. {_MOUNT}")

@@ -56,15 +56,11 @@ def _take_music(connection: Connection, found: Found, write: Write, progress: Pr
     stale = {id_: seen for id_, seen in here.items() if files.stamps.get(seen.path) != seen.stamp}
     settled = {seen.path for id_, seen in here.items() if id_ not in stale}
     tracks = files.read([path for path in found.music if path not in settled], progress)
-    vacated = _vacated(ledger, stale, tracks)
-    before = file_mentions(connection, list(vacated))
-    traits = {id_: Traits.of(before[id_], seen.fingerprint) for id_, seen in vacated.items()}
-    ids = recognise([Traits.of(it.mention, it.fingerprint) for it in tracks], traits, ledger.taken)
-    now = dict(zip(ids, tracks, strict=True))
+    before, now = _before_and_now(connection, _vacated(ledger, stale, tracks), tracks)
     lost = {id_: seen for id_, seen in stale.items() if seen.stamp and id_ not in now}
     mentions = [_succeeding(before.get(id_), id_, it.mention) for id_, it in now.items()]
     mentions += [replace(before[id_], available=False) for id_ in lost]
-    moved = sum(id_ in vacated and vacated[id_].path != it.path for id_, it in now.items())
+    moved = sum(now[id_].path != it.locations[0].path for id_, it in before.items() if id_ in now)
     report = _report(found, len(here) - len(stale), moved, [seen.path for seen in lost.values()])
     if renamed := _renamed(before, now):
         pin_history(connection, renamed)
@@ -85,6 +81,17 @@ def _vacated(ledger: Ledger, stale: Mapping[str, Seen], tracks: list[Read]) -> d
     return {id_: it for id_, it in stale.items() if it.stamp or it.path in paths} | {
         id_: it for id_, it in alike.items() if id_ in stale or it.is_gone()
     }
+
+
+def _before_and_now(
+    connection: Connection, vacated: Mapping[str, Seen], tracks: list[Read]
+) -> tuple[dict[str, Mention], dict[str, Read]]:
+    """By id: what the store says of the vacated tracks, and each track that was read."""
+    before = file_mentions(connection, list(vacated))
+    traits = {id_: Traits.of(before[id_], seen.fingerprint) for id_, seen in vacated.items()}
+    arrived = [Traits.of(track.mention, track.fingerprint) for track in tracks]
+    ids = recognise(arrived, traits, Ledger.of_music(connection).taken)
+    return before, dict(zip(ids, tracks, strict=True))
 
 
 def _renamed(before: Mapping[str, Mention], now: Mapping[str, Read]) -> list[str]:

@@ -105,6 +105,10 @@ def read_roots(connection: Connection) -> list[Path]:
     return sorted(Path(os.fsdecode(path)) for path in connection.scalars(select(roots.c.path)))
 
 
+def has_files_that_are_there(connection: Connection) -> bool:
+    return bool(connection.scalar(select(exists().where(files.c.stamp != ""))))
+
+
 def root_around(connection: Connection, path: Path) -> Path | None:
     above = roots.c.path.in_([os.fsencode(folder) for folder in (path, *path.parents)])
     root = connection.scalar(select(roots.c.path).where(above))

@@ -36,14 +36,14 @@ def pin_history(connection: Connection, renamed: Sequence[str]) -> None:
                 playable[track].add(other)
     decided = {frozenset(row[:2]) for row in connection.execute(select(verdicts))}
     pairs = [
-        sorted((min(files[track]), other))
+        (other, min(files[track]))
         for track, others in heard.items()
         for other in others
         if playable[track] <= files[track]
     ]
     links = [
-        {"mention_id": first, "other_id": second, "same": True}
-        for first, second in pairs
-        if frozenset((first, second)) not in decided
+        {"mention_id": said_id, "other_id": file_id, "same": True}
+        for said_id, file_id in pairs
+        if frozenset((said_id, file_id)) not in decided
     ]
     bulk.execute_each(connection, insert(verdicts), links)

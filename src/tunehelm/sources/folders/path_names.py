@@ -10,6 +10,10 @@ DISC_FOLDER = re.compile(r"(?:cd|dis[ck])[ _-]*(\d{1,2})\b.*", re.IGNORECASE)
 # "07 - ", "7. ", "1-07 " and "07 ", but not the "99 " of "99 Luftballons" or "2 " of "2 Become 1".
 _NUMBERED = re.compile(r"(?:(\d)-)?(\d{1,3}(?=\s*[-.)]\s|[.-]\D)|[0-2]\d(?= )|(?<=-)\d\d)[-.)\s]+")
 _DASH = re.compile(r"\s[-–—]\s")
+# Folders that sort music, and name no artist or album.
+_SHELF = re.compile(
+    r"(?:my )?music|audio|downloads|library|misc|unsorted|mp3s?|flac", re.IGNORECASE
+)
 _YEAR = r"(19\d\d|20\d\d)"
 _DATED = re.compile(rf"^{_YEAR}\s-\s|^[(\[]{_YEAR}[)\]][\s-]+|\s[(\[]{_YEAR}[)\]]$")
 
@@ -38,7 +42,7 @@ def tags_from_path(folders: Sequence[str], stem: str) -> Tags:
 
 
 def _from_folders(folders: list[str]) -> dict[str, str]:
-    tags = {}
+    tags, folders = {}, [name for name in folders if not _SHELF.fullmatch(name)]
     if folders and (disc := DISC_FOLDER.fullmatch(folders[-1])):
         tags["disc"] = disc[1]
         folders = folders[:-1]
