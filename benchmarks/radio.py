@@ -19,8 +19,8 @@ OFF = "feedback off"
 OPENING = 10
 # The papers' settings that were skipped least by the listeners of seed 0.
 PEERS = {
-    "phrr": {"reward": "live", "head_start": False},
-    "dj-mc": {"reward": "live", "head_start": False, "draws": 1000},
+    "phrr": {"reward": "live"},
+    "dj-mc": {"reward": "self", "draws": 1000},
 }
 DRIFT_TRACKS, DRIFT_SPAN, DRIFT_SESSIONS = 150, 30, 40
 

@@ -1,12 +1,13 @@
 """What a radio learns from its listener while it plays.
 
-A Gaussian process over the atlas estimates how welcome each track would be. Its evidence fades on
-a clock that runs faster during a run of skips, so a skip means "not now", and a listener may change
-their mind. Wang's model of songs and transitions, with its look-ahead, settles close calls.
+The evidence of how welcome each track would be fades on a clock that runs faster during a run of
+skips, so a skip means "not now", and a listener may change their mind.
+Wang's model of songs and transitions, with its look-ahead, settles close calls.
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,12 +17,10 @@ from tunehelm.mixing.listener import FEEDBACK, Listener
 from tunehelm.mixing.planner import best_paths
 from tunehelm.mixing.plays import Play
 from tunehelm.mixing.walk import Lean
-from tunehelm.model.atlas import VARIANCE, Atlas
+from tunehelm.mixing.welcome import FAME_WELCOME, Impression, Welcome
+from tunehelm.model.atlas import Atlas
 
-REMEMBERED, REMEMBERED_SEEDS = 32, 5
-# Welcome runs from 0 to 1. These are its prior mean, and its rise with a track's fame.
-USUAL_WELCOME, FAME_WELCOME = 0.37, 0.085
-SHARED_VARIANCE, NOISE_VARIANCE = 0.07, 0.29
+REMEMBERED, REMEMBERED_SEEDS = 32, 10
 SEED_WEIGHT = 0.2  # of all the seeds, where a finish counts 1
 # Evidence fades by e in one unit of the clock. Each track adds the first to it, and each further
 # skip of a run that breaks a good spell adds the second.
@@ -34,21 +33,15 @@ RUN_HOLD = 0.1  # what each skip of a run, after the first, leaves of it
 LOOSE_SHARE, FIRM_SHARE = 0.35, 0.85
 # What the step from unwelcome to welcome adds to a log-probability: with no hold, and with all.
 GAIN, HELD_GAIN = 60.0, 16.0
+MEASURES_GAIN = 75.0
 # After a run of skips, doubt and fame count for a track: it may open a way to anywhere.
 DARING, CAUTION, FAME_DARING = 0.37, 0.06, 0.12
 ALIKE = 0.5  # a covariance that is worth naming
-SAME_ARTIST = 0.025
+SAME_ARTIST = 0.03
 NEIGHBOURS, NEIGHBOURED = 100, 3
 # The deviation of Wang's rewards over the candidates, as a log-probability.
 PLANNED_GAIN = 0.2
-HORIZON, PLANNED_TYPES = 4, 48
-
-
-class Evidence(NamedTuple):
-    track: int
-    liking: float
-    weight: float
-    clock: float
+HORIZON = 4
 
 
 @dataclass(frozen=True)
@@ -56,7 +49,7 @@ class Learner:
     atlas: Atlas
     catalog: Catalog
     listener: Listener
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Impression, ...]
     clock: float = 0.0
     run: float = 0.0  # of unwelcome tracks, up to the latest
     near_welcome: float = SEED_HOLD
@@ -66,7 +59,7 @@ class Learner:
     @classmethod
     def of(cls, atlas: Atlas, catalog: Catalog, history: Ints) -> Self:
         seeds = history[-REMEMBERED_SEEDS:].tolist()
-        evidence = tuple(Evidence(seed, 1, SEED_WEIGHT / len(seeds) ** 0.5, 0) for seed in seeds)
+        evidence = tuple(Impression(seed, 1, SEED_WEIGHT / len(seeds) ** 0.5, 0) for seed in seeds)
         return cls(atlas, catalog, Listener.of(atlas.bins[history[-REMEMBERED:]]), evidence)
 
     @property
@@ -88,7 +81,7 @@ class Learner:
         """is_near: whether the track is one of those nearest to the seeds."""
         if not play.weight:
             return self
-        evidence = (*self.evidence, Evidence(play.track, play.liking, play.weight, self.clock))
+        evidence = (*self.evidence, Impression(play.track, play.liking, play.weight, self.clock))
         run = 0 if play.is_welcome else self.run + (1 - play.liking) * play.weight
         in_spell = sum(earlier.liking for earlier in evidence[-SPELL:]) > 1
         tick = TICK + RUN_TICK * (self.run > 0 and run > 0 and in_spell)
@@ -111,14 +104,15 @@ class Learner:
     def leads(self, admitted: Bools) -> list[Ints]:
         """Tracks that are like the latest welcome ones."""
         latest = self._welcomed()[-NEIGHBOURED:]
-        return [self.atlas.neighbours(track, admitted, NEIGHBOURS) for track in latest]
+        in_style = [self.atlas.neighbours(track, admitted, NEIGHBOURS) for track in latest]
+        return [*in_style, self._welcome.best_by_measures(NEIGHBOURS)]
 
     def lean(self, tracks: Ints) -> Lean:
         lifts = PLANNED_GAIN * self._planned(tracks)
         if not self.is_stirred:
             return Lean(lifts=lifts)
         hold, loose = self.hold, 1 - self.hold
-        mean, doubt = self._welcome(tracks)
+        mean, doubt = self._welcome.by_style(tracks)
         worth = mean + loose * (DARING * self.lost - CAUTION) * doubt
         worth += loose * (FAME_WELCOME + FAME_DARING * self.lost) * self.atlas.fame.take(tracks)
         artists = self.atlas.kin[0]
@@ -127,7 +121,12 @@ class Learner:
         lately = np.mean([seen.liking for seen in self.evidence[-SPELL:]])
         trust = hold + loose * float(lately) * (1 - self.lost)
         lifts += (loose * GAIN + hold * HELD_GAIN) * worth
+        lifts += MEASURES_GAIN * (1 - self.lost / 2) * self._welcome.by_measures(tracks)
         return Lean(hold, trust, lifts, self._reason if self.is_loose else None)
+
+    @cached_property
+    def _welcome(self) -> Welcome:
+        return Welcome(self.atlas, self.evidence, self.clock)
 
     def _welcomed(self) -> list[int]:
         """The seeds weigh too little to be among them."""
@@ -140,17 +139,6 @@ class Learner:
         if closeness.max(initial=0) < ALIKE:
             return "something different, after your skips"
         return f"like {self.catalog.called(welcome[closeness.argmax()])}"
-
-    def _welcome(self, tracks: Ints) -> tuple[Floats, Floats]:
-        """How far the evidence moves each track's welcome, and the deviation that is left."""
-        seen, likings, weights, clocks = map(np.array, zip(*self.evidence, strict=True))
-        joint = self.atlas.covariance(seen, np.append(seen, tracks)) + np.float32(SHARED_VARIANCE)
-        among = joint[:, : len(seen)] * np.exp(-abs(clocks[:, None] - clocks))
-        whitening = np.linalg.inv(np.linalg.cholesky(among + np.diag(NOISE_VARIANCE / weights)))
-        surprises = whitening @ (likings - USUAL_WELCOME - FAME_WELCOME * self.atlas.fame[seen])
-        shares = (whitening * np.exp(clocks - self.clock)).astype("f4") @ joint[:, len(seen) :]
-        left = VARIANCE + SHARED_VARIANCE - np.einsum("ij,ij->j", shares, shares)
-        return surprises.astype("f4") @ shares, np.sqrt(np.maximum(left, 0))
 
     def _planned(self, tracks: Ints) -> Floats:
         """Each track's reward, and that of the best way on from its song type, standardised."""

@@ -55,7 +55,7 @@ class Listener:
 
     def song_rewards(self, songs: Ints) -> Floats:
         """Equation 6."""
-        return _summed(self.songs, songs)
+        return summed_cells(self.songs, songs)
 
     def pair_rewards(self, before: Ints, after: Ints) -> Floats:
         """Equation 8, from each song of `before` to each of `after`."""
@@ -71,7 +71,7 @@ class Listener:
         """
         lags = np.arange(len(self.recent), 0, -1, dtype=np.float32) + place
         onward = np.einsum("l,ldb->db", lags**-2, self.transitions[self._each, self.recent])
-        return _summed(self.songs + self.transition_weight * onward, songs)
+        return summed_cells(self.songs + self.transition_weight * onward, songs)
 
     def updated(self, song: Ints, feedback: float) -> Self:
         """Learn from positive `feedback` on `song` as the next one (equations 9 to 12)."""
@@ -122,7 +122,7 @@ def _normalised(weights: Floats) -> Floats:
     return result
 
 
-def _summed(weights: Floats, songs: Ints) -> Floats:
+def summed_cells(weights: Floats, songs: Ints) -> Floats:
     """Each song's cells, added up: the product with its one-hot code, which is never built."""
     total = np.zeros(len(songs), np.float32)
     for cells, bins in zip(weights, songs.T, strict=True):
