@@ -9,6 +9,7 @@ from threading import Event
 from urllib.parse import urlsplit
 
 import httpx
+from homes import add_track
 from served import ended, ids, serving
 
 
@@ -33,6 +34,11 @@ def test_a_track_is_usable_when_its_reply_comes_and_listens_count_once(own_site)
     status = site.owner.get("/v1/status").json()
     assert (status["plays"], status["skips"]) == (31, 1)
     assert site.library.engine("markov").method.data.listeners.find("ANN") is None
+
+
+def test_what_another_process_imports_is_a_seed_at_once(own_site):
+    add_track(own_site.library.home, "fresh")
+    assert len(ids(own_site.bob.post("/v1/mix", json={"seeds": ["fresh"]}))) == 20
 
 
 def test_a_path_outside_the_music_is_refused_with_its_batch(own_site, tmp_path):

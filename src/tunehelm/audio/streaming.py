@@ -34,7 +34,7 @@ def write_flac(path: Path, start_ms: int, end_ms: int | None, destination: Path)
         rate = min(_RATES, key=lambda rate: source.codec_context.sample_rate % rate)
         # The lowest level is several times quicker, and the listener is waiting.
         stream = output.add_stream("flac", rate, {"compression_level": "0"}, layout="stereo")
-        stream.format = av.AudioFormat("s16")
+        stream.codec_context.format = av.AudioFormat("s16")
         written = 0
         for frame in _span(container, source, rate, start_ms, end_ms):
             frame.pts, frame.time_base = written, stream.codec_context.time_base

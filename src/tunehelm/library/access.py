@@ -47,6 +47,13 @@ class Access(Base):
 
         return add_listens(self._home, listens)
 
+    def holds_any(self, track_ids: Sequence[str]) -> bool:
+        """Whether the store has a track with one of these ids, in a model yet or not."""
+        from tunehelm.store.identities import head_mentions
+
+        with self._home.store().transaction() as connection:
+            return bool(head_mentions(connection, track_ids))
+
     def has_model(self, method: str = "default") -> bool:
         method_class(method)  # only a known name may become a path
         return Shelf(self._home.models / method).current_name() is not None

@@ -47,9 +47,10 @@ class Index:
     def _merit(self, row: int, words: list[str]) -> float:
         text, phrase = self.words[row], " ".join(["", *words])
         whole_words = sum(f" {word} " in text for word in words) / max(len(words), 1)
-        at_an_end = text.startswith(phrase) or text.endswith(f"{phrase} ")
-        covered = len(phrase) / len(text)
-        return float(self.fame[row]) + whole_words / 2 + (phrase in text) + at_an_end / 2 + covered
+        fit = (phrase in text) + len(phrase) / len(text) + whole_words / 2
+        # A title ends its row. One word alone is more likely to be the start of a longer one.
+        is_whole_name = text == f"{phrase} " or (len(words) > 1 and text.endswith(f"{phrase} "))
+        return 3 * (float(self.fame[row]) + is_whole_name) + fit
 
 
 class Suggestions:

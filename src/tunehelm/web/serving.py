@@ -13,6 +13,7 @@ from tunehelm.errors import MissingDataError, NotReadyError
 from tunehelm.library import Library
 from tunehelm.methods import METHODS
 from tunehelm.mixing import remote
+from tunehelm.mixing.request import Request
 from tunehelm.mixing.suggestions import Suggestions
 from tunehelm.services.overview import Overview
 from tunehelm.services.streaming import Streams
@@ -62,6 +63,14 @@ class Serving:
     def catalog(self, method: str | None = None) -> Catalog:
         return self.data(method).catalog
 
+    def catalog_for(self, request: Request) -> Catalog:
+        """If a seed was imported a moment ago, no model can answer until it has been taken in."""
+        catalog = self.catalog(request.method)
+        unknown = [seed for seed in request.seeds if catalog.ids.find(seed) is None]
+        if unknown and self.library.holds_any(unknown) and self.catch_up(request.method):
+            return self.catalog(request.method)
+        return catalog
+
     def music_folders(self) -> list[Path]:
         return [*self.settings.music_folders, *self.library.music_folders()]
 
@@ -71,9 +80,9 @@ class Serving:
             held = self._suggestions = Suggestions(data)
         return held
 
-    def catch_up(self) -> bool:
+    def catch_up(self, method: str | None = None) -> bool:
         """Wait a while for the model to hold what was just written. Returns whether it does."""
-        method = self.settings.method
+        method = method or self.settings.method
         if not self.library.has_model(method):
             return False
         if not self.library.is_in_use(method):
@@ -97,7 +106,7 @@ class Serving:
         if method != self.settings.method and not remote.is_trusted():
             raise MissingDataError(f"No {method} model has been trained. Ask the server's owner.")
         job = self.worker.submit(Job(kind="refresh", method=method))
-        self._wait(lambda: job.has_ended, FIRST_FIT_SECONDS)
+        self._wait(lambda: job.has_ended or self.library.is_in_use(method), FIRST_FIT_SECONDS)
         if job.error:
             raise MissingDataError(job.error if remote.is_trusted() else FAILED)
         return self.library.engine(method)

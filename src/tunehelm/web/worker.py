@@ -3,6 +3,7 @@
 import json
 import logging
 import secrets
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -22,8 +23,8 @@ log = logging.getLogger(__name__)
 Kind = Literal["refresh", "train", "analyze"]
 
 POLL_SECONDS = 1.0
-# While listens pour in, refreshes take a fifth of the time at most.
-REST_PER_SECOND, LONGEST_REST_SECONDS = 4, 120
+# If the store changes during a refresh, the next one waits, so that they do not run back to back.
+REST_PER_SECOND, LONGEST_REST_SECONDS = 4, 30
 REST_AFTER_FAILURE_SECONDS = 300
 MOST_WAITING, MOST_REMEMBERED = 50, 100
 # What a listener is told in place of a job's error, which may name files.
@@ -101,30 +102,33 @@ class Worker:
 
     def _work(self, kinds: tuple[Kind, ...]) -> None:
         while not self._stopping:
-            if "refresh" in kinds:
+            if "refresh" in kinds and not self._next(kinds):
                 self._submit_what_is_due()
             with self._changed:
-                queue = (job for job in self._jobs if job.state == "waiting" and job.kind in kinds)
-                if (job := next(queue, None)) is None:
-                    self._changed.wait_for(
-                        lambda: self._stopping or self._has_waiting(kinds), POLL_SECONDS
-                    )
+                self._changed.wait_for(lambda: self._stopping or self._next(kinds), POLL_SECONDS)
+                if self._stopping or (job := self._next(kinds)) is None:
                     continue
                 job.state = "running"
             self._run(job)
 
-    def _has_waiting(self, kinds: tuple[Kind, ...]) -> bool:
-        return any(job.state == "waiting" and job.kind in kinds for job in self._jobs)
+    def _next(self, kinds: tuple[Kind, ...]) -> Job | None:
+        with self._changed:
+            waiting = (job for job in self._jobs if job.state == "waiting" and job.kind in kinds)
+            return next(waiting, None)
 
     def _submit_what_is_due(self) -> None:
+        for method in METHODS:
+            if time.monotonic() >= self._rest_until.get(method, 0) and self._is_due(method):
+                self.submit(Job(kind="refresh", method=method))
+
+    def _is_due(self, method: str) -> bool:
         try:
-            for method in METHODS:
-                in_use = method == self._method or self._library.has_model(method)
-                rested = time.monotonic() >= self._rest_until.get(method, 0)
-                if in_use and rested and self._library.is_due(method):
-                    self.submit(Job(kind="refresh", method=method))
-        except (InputError, OSError) as error:
-            log.warning("Models were not refreshed: %s", error)
+            in_use = method == self._method or self._library.has_model(method)
+            return in_use and self._library.is_due(method)
+        except (InputError, OSError, sqlite3.Error) as error:
+            log.warning("The %s model was not refreshed: %s", method, error)
+            self._rest_until[method] = time.monotonic() + REST_AFTER_FAILURE_SECONDS
+            return False
 
     def _run(self, job: Job) -> None:
         started = time.monotonic()
@@ -141,7 +145,7 @@ class Worker:
                     log.warning("The %s job failed. %s", job.kind, job.error)
             else:
                 job.state, job.done = "done", 1
-            if job.kind == "refresh":
+            if job.kind == "refresh" and self._is_due(job.method):
                 self._rest_until[job.method] = time.monotonic() + rest
             self._ended(job)
             self._changed.notify_all()

@@ -106,4 +106,4 @@ def daily(call: Caller, query: Annotated[request.DailyRequest, Query()]) -> Dail
 
 def _answer(call: Call, asked: request.Request) -> Tracks:
     asked = call.own(asked)
-    return shown_mix(call.serving.catalog(asked.method), call.library.answer(asked))
+    return shown_mix(call.serving.catalog_for(asked), call.library.answer(asked))

@@ -61,7 +61,7 @@ class Sessions(Schema):
 def start_radio(call: Caller, body: RadioRequest, upcoming: Upcoming = 0) -> Session:
     """Start a radio. `current` is its first track."""
     body = call.own(body)
-    call.serving.data(body.method)
+    call.serving.catalog_for(body)
     radio = call.library.start_radio(body)
     radio.next()
     return _session(call, radio, upcoming)
