@@ -6,15 +6,15 @@ import pytest
 from stores import file, heard, row
 
 from tunehelm.catalog.mentions import Codes, Location
+from tunehelm.matching import resolving
 from tunehelm.matching.profiles import Profile
-from tunehelm.matching.resolving import resolve
 
 ISRC, MBID = Codes(isrc="ZZAAA9800230"), Codes(mbid="321fdf34")
 
 
 def heads(*said):
     """For each (source, mention), the place of the mention that its track is named after."""
-    groups = resolve({at: Profile(*pair) for at, pair in enumerate(said)})
+    groups = resolving.resolve({at: Profile(*pair) for at, pair in enumerate(said)})
     head_of = {member: group.members[0] for group in groups for member in group.members}
     return [head_of[at] for at in range(len(said))]
 
@@ -161,3 +161,23 @@ def test_a_tables_rows_stay_apart_and_each_takes_its_own_file():
     rows = [row(id_, "Pike | Tide", album=id_, codes=ISRC) for id_ in ("Best Of", "Tidewater")]
     files = [file("Pike | Tide", f"/{at}.mp3", album=it) for at, it in enumerate(["X", "Best Of"])]
     assert heads(*rows, *files) == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("number", "tracks"), [(0, 2000), (3, 1)])
+def test_thousands_of_files_with_one_name_are_not_compared_in_pairs(monkeypatch, number, tracks):
+    pairs, compare = [], resolving.compare
+    monkeypatch.setattr(resolving, "compare", lambda *it: pairs.append(it) or compare(*it))
+    said = {"album": "Tidewater", "seconds": 200, "number": number}
+    files = [file("Pike | Tide", f"/{at}.mp3", **said) for at in range(2000)]
+    assert len(set(heads(*files))) == tracks
+    assert len(pairs) <= 2 * len(files)
+
+
+def test_the_album_finds_one_among_hundreds_of_concerts():
+    files = [file("Pike | Tide", f"/{at}.mp3", album=f"Tour {at}") for at in range(300)]
+    assert heads(*files, heard("Pike | Tide", album="Tour 299"))[-1] == 299
+
+
+def test_a_whole_path_finds_one_among_hundreds_that_end_alike():
+    files = [file(f"Band {at} | Tide", f"/Band {at}/Best Of/01 Tide.mp3") for at in range(300)]
+    assert heads(*files, heard(" | ", points_to=("/Band 299/Best Of/01 Tide.mp3",)))[-1] == 299

@@ -1,5 +1,7 @@
 """From what sources logged to plays, sessions, skips and ratings."""
 
+from contextlib import closing
+
 import pytest
 from stores import file, heard
 
@@ -90,3 +92,10 @@ def test_an_album_in_order_gives_no_transitions(home, album, numbers, expected):
         home.tell(file(f"Pike | Song {at}", f"/{at}.mp3", album=album, number=number))
         home.tell(heard(f"Pike | Song {at}"), 207 + 200 * at)
     assert sessions(home) == expected
+
+
+def test_status_does_not_wait_for_a_writer(home):
+    home.tell(heard(TIDE), 7)
+    with closing(home.store.connect()) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert home.status.plays == 1

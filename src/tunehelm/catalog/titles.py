@@ -87,7 +87,9 @@ def read_title(title: str) -> Title:
             said[kind].append(words)
     return Title(
         compact(_numbered(_BARE_REMASTER.sub("", fold(name)))),
-        *(" ".join(said[kind]) for kind in ("subtitle", "version", "release")),
+        " ".join(said["subtitle"]),
+        " ".join(said["version"]),
+        " ".join(said["release"]),
         frozenset(said["guests"]),
     )
 

@@ -84,7 +84,7 @@ def compare(one: Profile, other: Profile) -> Evidence | None:
 
 
 def lengths_differ(one: Profile, other: Profile) -> bool:
-    shorter, longer = sorted([one.mention.length_ms, other.mention.length_ms])
+    shorter, longer = sorted([one.length_ms, other.length_ms])
     return shorter >= LEAST_TELLING_MS and longer - shorter > max(APART_MS, APART_SHARE * longer)
 
 
@@ -236,13 +236,13 @@ def _other_albums(one: Profile, other: Profile) -> bool:
 
 
 def _close_length(one: Profile, other: Profile) -> bool:
-    shorter, longer = sorted([one.mention.length_ms, other.mention.length_ms])
+    shorter, longer = sorted([one.length_ms, other.length_ms])
     return shorter >= LEAST_TELLING_MS and longer - shorter <= CLOSE_MS
 
 
 def _confirmed(one: Profile, other: Profile) -> bool:
     """By the length, where both have one. An album may hold several versions of a song."""
-    if min(one.mention.length_ms, other.mention.length_ms) >= LEAST_TELLING_MS:
+    if min(one.length_ms, other.length_ms) >= LEAST_TELLING_MS:
         return _close_length(one, other)
     return _same_album(one, other) and (
         one.on_live_album or one.title.version == other.title.version

@@ -56,6 +56,16 @@ class Profile:
         self.people, self.bands = _read_artists(mention.artists)
         self.named = bool(self.song and self.people)
         self.paths = list(_paths(mention))
+        self.length_ms = mention.length_ms
+        # Orders any mentions by what they say. The first of a track's is its head.
+        self.seniority = (
+            self.rank,
+            not self.named,
+            not mention.has_id,
+            source,
+            len(mention.id),
+            mention.id,
+        )
         self.keys = set(self._keys())
 
     def _keys(self) -> Iterator[str]:

@@ -5,16 +5,13 @@ So the result depends on the set of mentions alone, and never on when each arriv
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from tunehelm.matching.evidence import Basis, Evidence, compare, lengths_differ
+from tunehelm.matching.index import Index
 from tunehelm.matching.profiles import Profile, Rank
-
-# More tracks than this under one key means a filler, such as one ISRC on a whole collection.
-_MOST_CANDIDATES = 200
 
 
 class Verdict(NamedTuple):
@@ -32,6 +29,7 @@ class Group:
     members: list[int] = field(default_factory=list)
     bases: dict[int, Basis] = field(default_factory=dict)  # for all but the head
     doubtful: set[int] = field(default_factory=set)
+    copies: dict[str, Profile] = field(default_factory=dict)  # each source's first file or the like
 
 
 class _Option(NamedTuple):
@@ -42,18 +40,14 @@ class _Option(NamedTuple):
 
 def resolve(profiles: Mapping[int, Profile], verdicts: Sequence[Verdict] = ()) -> list[Group]:
     resolver = _Resolver(profiles, verdicts)
-    ordered = sorted(profiles, key=resolver.turn)
-    for _, tier in groupby(ordered, key=resolver.tier):
-        resolver.place(list(tier))
+    tiers = defaultdict(list)
+    for id_ in sorted(profiles, key=lambda id_: profiles[id_].seniority):
+        tiers[resolver.tier(id_)].append(id_)
+    for tier in sorted(tiers):
+        resolver.place(tiers[tier])
     for group in resolver.groups:
-        group.members.sort(key=lambda id_: _seniority(profiles[id_]))
+        group.members.sort(key=lambda id_: profiles[id_].seniority)
     return resolver.groups
-
-
-def _seniority(profile: Profile) -> tuple[Any, ...]:
-    mention = profile.mention
-    unnamed = not profile.named
-    return profile.rank, unnamed, not mention.has_id, profile.source, len(mention.id), mention.id
 
 
 class _Resolver:
@@ -61,27 +55,21 @@ class _Resolver:
         self.profiles = profiles
         self.groups: list[Group] = []
         self._group_of: dict[int, Group] = {}
-        self._placed: dict[str, list[int]] = defaultdict(list)
+        self._placed = Index(profiles)
         self._linked: dict[int, list[int]] = defaultdict(list)
-        self._split: dict[int, set[int]] = defaultdict(set)
+        self._split: dict[int, list[int]] = defaultdict(list)
         self._judged = {verdict.mention for verdict in verdicts}
         for one, other, same in verdicts:
             for start, end in ((one, other), (other, one)):
-                self._linked[start].append(end) if same else self._split[start].add(end)
+                (self._linked if same else self._split)[start].append(end)
 
     def tier(self, id_: int) -> tuple[Any, ...]:
         """Those that say more go first, so that the vaguer ones can find them."""
         profile = self.profiles[id_]
         if profile.rank <= Rank.SERVED:
             return profile.rank, profile.source
-        mention = profile.mention
-        lacks = [
-            not it for it in (profile.paths, mention.length_ms, any(mention.codes), profile.album)
-        ]
-        return Rank.LISTED, not profile.named, id_ not in self._judged, *lacks
-
-    def turn(self, id_: int) -> tuple[Any, ...]:
-        return self.tier(id_), _seniority(self.profiles[id_])
+        said = profile.paths, profile.length_ms, any(profile.mention.codes), profile.album
+        return Rank.LISTED, not profile.named, id_ not in self._judged, *(not it for it in said)
 
     def place(self, tier: list[int]) -> None:
         """Where two files want one row of a table, the better match has it."""
@@ -90,15 +78,15 @@ class _Resolver:
         for id_, option in sorted(claims, key=lambda claim: claim[1].weight, reverse=True):
             if id_ not in self._group_of and self._admits(option, id_):
                 self._join(id_, option, options[id_])
-        peers: dict[str, list[int]] = defaultdict(list)
-        self._index((id_ for id_ in tier if id_ in self._group_of), peers)
-        for id_ in tier:
+        peers = Index(self.profiles, among_copies=self.profiles[tier[0]].rank <= Rank.SERVED)
+        for id_ in sorted(tier, key=lambda id_: id_ not in self._group_of):
             if id_ not in self._group_of:
                 self._place_among(id_, peers)
-                self._index([id_], peers)
-        self._index(tier, self._placed)
+            peers.add(id_, self._group_of[id_])
+        for id_ in tier:
+            self._placed.add(id_, self._group_of[id_])
 
-    def _place_among(self, id_: int, peers: Mapping[str, list[int]]) -> None:
+    def _place_among(self, id_: int, peers: Index) -> None:
         options = [] if self.profiles[id_].rank == Rank.OWN else self._options(id_, peers)
         best = next((option for option in options if self._admits(option, id_)), None)
         if best:
@@ -107,25 +95,19 @@ class _Resolver:
             self.groups.append(Group())
             self._add(id_, self.groups[-1])
 
-    def _index(self, ids: Iterable[int], index: dict[str, list[int]]) -> None:
-        for id_ in ids:
-            for key in self.profiles[id_].keys:
-                if len(index[key]) < _MOST_CANDIDATES:
-                    index[key].append(id_)
-
-    def _options(self, id_: int, index: Mapping[str, list[int]]) -> list[_Option]:
+    def _options(self, id_: int, index: Index) -> list[_Option]:
         """The tracks that this mention may be, best first."""
         profile = self.profiles[id_]
-        others = {other for key in profile.keys for other in index.get(key, ())}
         best: dict[Group, _Option] = {}
-        for other in sorted(others, key=lambda it: _seniority(self.profiles[it])):
+        for other in index.near(id_):
             if (evidence := compare(profile, self.profiles[other])) is None:
                 continue
             group = self._group_of[other]
             if evidence.basis <= Basis.NAMES and self._too_long(profile, other, group):
                 continue
             same_title = profile.mention.title == self.profiles[other].mention.title
-            playable = any(self.profiles[it].mention.is_playable for it in group.members)
+            playable = any(copy.mention.is_playable for copy in group.copies.values())
+            # The user's word on one mention holds for later ones that are spelt like it.
             weight = *evidence, same_title and other in self._judged, playable, same_title
             if group not in best or weight > best[group].weight:
                 best[group] = _Option(weight, evidence, group)
@@ -137,20 +119,17 @@ class _Resolver:
         return other not in self._judged and lengths_differ(profile, head)
 
     def _admits(self, option: _Option, id_: int) -> bool:
-        members = option.group.members
-        if any(not self._split[it].isdisjoint(members) for it in self._linked_with(id_)):
+        group, profile = option.group, self.profiles[id_]
+        refused = (other for it in self._linked_with(id_) for other in self._split.get(it, ()))
+        if any(self._group_of.get(other) is group for other in refused):
             return False
-        profile = self.profiles[id_]
-        if profile.rank == Rank.LISTED:  # a data set's ids stay its own
-            head = self.profiles[members[0]]
+        if profile.rank == Rank.LISTED and not profile.mention.codes.spotify:
+            head = self.profiles[group.members[0]]
+            # A data set's ids stay its own. Spotify has several for one recording.
             twins = (head.rank, head.source) == (profile.rank, profile.source)
-            return (
-                not twins or option.evidence.basis >= Basis.CODE or bool(head.mention.codes.spotify)
-            )
-        if profile.rank == Rank.PASSING:
-            return True
-        copies = [self.profiles[it] for it in members if self.profiles[it].source == profile.source]
-        return all(compare(profile, copy) for copy in copies if copy.rank == profile.rank)
+            return not twins or option.evidence.basis >= Basis.CODE
+        copy = group.copies.get(profile.source) if profile.mention.is_copy else None
+        return copy is None or compare(profile, copy) is not None
 
     def _join(self, id_: int, option: _Option, options: list[_Option]) -> None:
         evidence, group = option.evidence, option.group
@@ -171,6 +150,8 @@ class _Resolver:
                 continue
             self._group_of[member] = group
             group.members.append(member)
+            if (profile := self.profiles[member]).mention.is_copy:
+                group.copies.setdefault(profile.source, profile)
             if member != id_:
                 group.bases[member] = Basis.USER
 

@@ -61,7 +61,8 @@ def read_numbers(connection: Connection, query: Query) -> Floats:
 def read_rows(connection: Connection, query: Query) -> Iterator[Any]:
     """A query's result as the driver gives it, with no conversion of types."""
     with closing(connection.execute(query)) as result:
-        yield from result.cursor
+        while rows := result.cursor.fetchmany(LOOKUP_ROWS):
+            yield from rows
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -52,9 +52,8 @@ def count_rows(connection: Connection) -> Iterator[tuple[str, int, int | None, i
         yield from ((kind, source, None, rows) for source, rows in connection.execute(query))
     for kind, table in HISTORY.items():
         owners = table.c["listener_id", "source_id"]
-        for listener, source, rows in connection.execute(
-            select(*owners, func.count()).group_by(*owners)
-        ):
+        query = select(*owners, func.count()).group_by(*owners)
+        for listener, source, rows in bulk.read_rows(connection, query):
             yield kind, source, listener, rows
 
 

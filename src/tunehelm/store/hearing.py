@@ -45,9 +45,11 @@ class Known:
         by_id = np.zeros((int(rows[:, 0].max(initial=0)) + 1, rows.shape[1]))
         by_id[rows[:, 0].astype(np.int32)] = rows
         _, heads, playable, songs, length_ms, has_id, has_album = by_id.T
-        songs = np.unique(songs, return_inverse=True)[1].astype(np.int32)
+        numbers = np.unique(songs, return_inverse=True)[1].astype(np.int32)
         seconds = (length_ms / 1000).astype(np.float32)
-        return cls(heads.astype(np.int32), playable > 0, songs, seconds, has_id > 0, has_album > 0)
+        return cls(
+            heads.astype(np.int32), playable > 0, numbers, seconds, has_id > 0, has_album > 0
+        )
 
 
 class Hearing(NamedTuple):

@@ -42,8 +42,8 @@ def members_of(connection: Connection, track_id: str) -> list[Identity]:
 
 def read_open_questions(connection: Connection) -> list[Identity]:
     """The doubtful mentions, and the heads of tracks that no mix can hold for want of a match."""
-    unmatched = _track.standing.not_in([int(Standing.ARTIST), int(Standing.WITHDRAWN)])
-    unmatched &= _IS_HEAD & (_track.standing < _BEST_STANDING)
+    could_match = _track.standing.not_in([int(Standing.ARTIST), int(Standing.WITHDRAWN)])
+    unmatched = could_match & _IS_HEAD & (_track.standing < _BEST_STANDING)
     return read_identities(connection, _track.doubtful | unmatched)
 
 

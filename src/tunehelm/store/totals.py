@@ -18,7 +18,7 @@ from tunehelm.store.schema.core import identities, listener_totals, listeners, p
 def read_totals(connection: Connection) -> dict[str, int]:
     track = identities.c
     heads = select(track.standing, func.count()).where(track.mention_id == track.head_id)
-    tracks = dict(map(tuple, connection.execute(heads.group_by(track.standing))))
+    tracks = dict(bulk.read_rows(connection, heads.group_by(track.standing)))
     by_listener = read_listener_totals(connection)
     _, plays, skips, playable_plays = by_listener.sum(axis=0).astype(int).tolist()
     return {
