@@ -164,7 +164,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("python", help="of an environment that has bliss-audio")
     parser.add_argument("--music", type=Path)
-    parser.add_argument("--tracks", type=int, default=12, help="how many of the music's to use")
+    parser.add_argument("--tracks", type=int, default=8, help="how many of the music's to use")
     parser.add_argument("--clips", type=Path)
     arguments = parser.parse_args()
     if arguments.music:

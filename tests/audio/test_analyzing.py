@@ -205,3 +205,15 @@ def test_a_worker_loads_nothing_heavy():
     code = "import sys, tunehelm.audio.hearing, tunehelm.audio.jobs; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "av" in loaded and {"jax", "scipy", "sqlalchemy", "pydantic"}.isdisjoint(loaded)
+
+
+def test_tracks_that_sound_the_same_stay_apart(tmp_path):
+    for part in (1, 2):
+        write_audio(tmp_path / "parts" / f"{part}.flac", title=f"Suite, Part {part}", artist="Trio")
+    with Library.open(tmp_path / "home") as library:
+        library.import_path(tmp_path / "parts")
+        library.analyze(workers=1)
+        library.import_path(tmp_path / "parts")
+        data = dataset(library)
+    assert np.array_equal(*data.sounds.body)
+    assert sorted(data.catalog.titles) == ["Suite, Part 1", "Suite, Part 2"]

@@ -1,14 +1,14 @@
 """Reading any few seconds of a track, without decoding the rest."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
 from av.container import InputContainer
 
+from tunehelm.audio.headers import is_cut_off, is_tagged_mp3
 from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.sounds import Fault
 
@@ -22,8 +22,6 @@ PROTECTED_TAGS = ("drms", "aavd")  # FairPlay and Audible
 PRE_ROLL_SECONDS = 0.1
 LONGEST_GAP_SECONDS = 0.5
 ENDS_EARLY = "it ends early"
-OGG_PAGE_BYTES, OGG_LAST_PAGE = 65_307, 4  # the largest page, and a flag in its header (RFC 3533)
-UNSTATED_WAV_BYTES = 0x7FFF_0000  # programs that write to a pipe claim this much or more
 
 
 class AudioFaultError(Exception):
@@ -68,9 +66,9 @@ class Reader:
         for packet in self._packets(first - PRE_ROLL_SECONDS):
             try:
                 frames = self._decoder.decode(packet)
-            except av.FFmpegError as refusal:
+            except av.FFmpegError:
                 # It counts only between good frames: a seek or a trailing tag can cause one too.
-                error = refusal.strerror if reached is not None else ""
+                error = "a stretch does not decode" if reached is not None else ""
                 continue
             for frame in frames:
                 expected = first if reached is None else reached
@@ -87,7 +85,7 @@ class Reader:
         if (first if reached is None else reached) < self.duration - slack:
             self.damage = self.damage or ENDS_EARLY
 
-    def _packets(self, start: float) -> Iterator[av.Packet]:
+    def _packets(self, start: float) -> Iterator["av.Packet[Any]"]:
         target = round((self._origin + start) / self._tick)
         try:
             self._container.seek(max(target, 0), stream=self._stream)
@@ -99,15 +97,16 @@ class Reader:
         except av.FFmpegError:
             return  # the caller sees that the audio ends early
 
-    def _is_protected(self, packet: av.Packet) -> bool:
+    def _is_protected(self, packet: "av.Packet[Any]") -> bool:
         return self._decoder.codec_tag in PROTECTED_TAGS or packet.has_sidedata("encryption_info")
 
     def _length(self) -> float:
-        if self._stream.duration:
-            return self._stream.duration * self._tick
-        if self._container.duration:
-            return self._container.duration / av.time_base
-        # A file that was written to a pipe does not state its length.
+        # Bare AAC does not state its length, and nor does a file that was written to a pipe.
+        if self._container.format.name != "aac":
+            if self._stream.duration:
+                return self._stream.duration * self._tick
+            if self._container.duration:
+                return self._container.duration / av.time_base
         packets = self._container.demux(self._stream)
         return max((it.pts or 0) + (it.duration or 0) for it in packets) * self._tick
 
@@ -115,32 +114,20 @@ class Reader:
 @contextmanager
 def reading(file: BinaryIO, start_ms: int = 0, end_ms: int | None = None) -> Iterator[Reader]:
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
+    options["max_probe_packets"] = "4"  # or it searches megabytes of a WAV for hidden DTS
     if not start_ms and end_ms is None:
         # Otherwise a seek in an MP3 reads all that comes before it. A span needs that accuracy.
         options["fflags"] = "+fastseek"
-    cut_off = end_ms is None and _is_cut_off(file)
+    cut_off = end_ms is None and is_cut_off(file)
+    known_format = "mp3" if is_tagged_mp3(file) else None
+    file.seek(0)
     try:
-        with av.open(file, "r", container_options=options) as container:
+        with av.open(file, "r", known_format, container_options=options) as container:
             reader = Reader(container, start_ms / 1000, None if end_ms is None else end_ms / 1000)
             reader.damage = ENDS_EARLY if cut_off else ""
             yield reader
     except av.FFmpegError as error:
         raise AudioFaultError(Fault.UNDECODABLE, error.strerror or "") from error
-
-
-def _is_cut_off(file: BinaryIO) -> bool:
-    """For WAV and Ogg, whose length FFmpeg takes from however much of the file there is."""
-    size = file.seek(0, os.SEEK_END)
-    file.seek(0)
-    head, cut_off = file.read(8), False
-    if head.startswith(b"RIFF"):
-        cut_off = size < int.from_bytes(head[4:], "little") < UNSTATED_WAV_BYTES
-    elif head.startswith(b"OggS"):
-        file.seek(max(size - OGG_PAGE_BYTES, 0))
-        last_page = file.read().rpartition(b"OggS\0")[2]
-        cut_off = not (last_page and last_page[0] & OGG_LAST_PAGE)
-    file.seek(0)
-    return cut_off
 
 
 def _mono(frame: av.AudioFrame | None) -> Floats:
@@ -149,7 +136,9 @@ def _mono(frame: av.AudioFrame | None) -> Floats:
     # Unless told, it adds the channels of float output to more than full scale.
     options = {"rematrix_maxval": "1", "filter_size": "16"}
     resampler = av.AudioResampler("flt", "mono", RATE, options=options, threads=1)
-    parts = resampler.resample(frame) + resampler.resample(None)
-    samples = np.concatenate([np.zeros(0, np.float32), *(part.to_ndarray()[0] for part in parts)])
+    # Flushing it would add under a millisecond of sound, and cost a copy.
+    parts = resampler.resample(frame)
+    samples = parts[0].to_ndarray()[0] if parts else np.zeros(0, np.float32)
     # A file of floats can hold anything.
-    return samples if (np.abs(samples) < 1e6).all() else np.nan_to_num(samples).clip(-1, 1)
+    sane = samples.min(initial=0) > -1e6 and samples.max(initial=0) < 1e6
+    return samples if sane else np.nan_to_num(samples).clip(-1, 1)

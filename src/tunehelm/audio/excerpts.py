@@ -7,7 +7,7 @@ import numpy as np
 from tunehelm.audio.decoding import RATE, Reader
 from tunehelm.catalog.arrays import Floats
 
-WINDOWS, WINDOW_SECONDS = 3, 5.0
+WINDOWS, WINDOW_SECONDS = 3, 4.5
 EDGE_SECONDS = 2.0
 WHOLE_SECONDS = WINDOWS * WINDOW_SECONDS + 2 * EDGE_SECONDS  # no longer than this, all is read
 # Where windows are centred, as shares of the track. The later ones replace any that are silent.
@@ -16,7 +16,7 @@ PLACES = (4 / 8, 2 / 8, 6 / 8, 3 / 8, 5 / 8, 1 / 8, 7 / 8, 0, 1, *np.arange(1, 1
 SILENCE = 10 ** (-75 / 20)  # of full scale; dither on a CD is 20 dB under this
 FADED = 10 ** (-40 / 20)  # of the track's own level, under which it has not begun or has ended
 BLOCK = 512  # samples whose level is judged together
-PROBE_SECONDS, STEP_SECONDS = 0.2, 1.0
+PROBE_SECONDS, STEP_SECONDS = 0.1, 1.0
 OVERRUN_SECONDS = 30.0  # how far past its stated length a file is followed
 
 
@@ -92,5 +92,6 @@ def _boundary(reader: Reader, floor: float, edge: float, inside: float) -> tuple
 def _trimmed(samples: Floats, floor: float) -> Floats:
     """Without the stretches at either end whose level is under `floor`."""
     blocks = samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK)
-    audible = np.flatnonzero(blocks.std(1) > floor)
+    variances = np.einsum("ij,ij->i", blocks, blocks) / BLOCK - blocks.mean(1) ** 2
+    audible = np.flatnonzero(variances > floor**2)
     return blocks[audible[0] : audible[-1] + 1].ravel() if len(audible) else samples[:0]

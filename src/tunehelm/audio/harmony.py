@@ -44,7 +44,7 @@ def pitch_classes(spectra: Floats) -> tuple[Floats, float]:
     tuning = np.angle(np.sum(amplitudes * np.exp(2j * np.pi * semitones))) / (2 * np.pi)
     classes = np.rint(semitones - tuning).astype(int) % 12
     chroma = np.bincount(frames * 12 + classes, amplitudes, 12 * len(spectra)).reshape(-1, 12)
-    return chroma, float(np.sum(amplitudes**2) / (spectra.sum() + 1e-9))
+    return chroma.astype(np.float32), float(np.sum(amplitudes**2) / (spectra.sum() + 1e-9))
 
 
 def key_and_mode(chroma: Floats, pitched: float) -> tuple[float, float]:

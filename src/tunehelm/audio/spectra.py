@@ -29,7 +29,7 @@ def power_spectra(samples: Floats, size: int = SIZE, hop: int = HOP) -> Floats:
 
 @cache
 def frequencies(size: int = SIZE) -> Floats:
-    return np.arange(0, HIGHEST_HZ, RATE / size, np.float32)
+    return np.arange(0, HIGHEST_HZ, RATE / size, dtype=np.float32)
 
 
 def band_powers(spectra: Floats) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tunehelm.catalog.arrays import Bools, Floats, Ints
 
 # Raise it whenever a descriptor changes: results of another version are ignored, and redone.
-VERSION = 3
+VERSION = 4
 
 NAMED = (
     "tempo",  # beats a minute; NaN where there is no beat
@@ -23,7 +23,7 @@ NAMED = (
     "mode",  # 1 for major, 0 for minor; NaN with the key
 )
 TIMBRES = 12
-FRAMES = 80
+FRAMES = 72
 FRAME_STEP = 0.25  # dB in one unit of `frames`
 
 # None of these depends on the volume. `audio/texture.py` says what they are.
