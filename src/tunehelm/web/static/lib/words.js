@@ -4,6 +4,10 @@ export const titleOf = (track) => track.title || track.id;
 
 export const artistsOf = (track) => track.artists.join(", ") || "Unknown artist";
 
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+export const creditsOf = (track) => dotted(artistsOf(track), track.album, track.year);
+
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const counted = (count, noun) =>

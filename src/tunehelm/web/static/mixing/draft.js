@@ -5,7 +5,7 @@ import { randomSeed } from "../lib/random.js";
 import { State } from "../lib/state.js";
 import { latestOnly } from "../lib/timing.js";
 import { post } from "../server/api.js";
-import { banChange } from "../server/bans.js";
+import { onBanChange } from "../server/bans.js";
 import { NEUTRAL } from "./steering.js";
 
 /**
@@ -28,7 +28,7 @@ export const progress = new State({ busy: false, error: null });
 export function restoreDraft() {
   draft.update(recall("draft", {}));
   draft.watch((value) => remember("draft", value));
-  banChange.watch((change) => change && draft.value.tracks && applyBan(change));
+  onBanChange((change) => draft.value.tracks && applyBan(change));
 }
 
 /** Change what is asked for, and mix again. */
@@ -68,7 +68,7 @@ export function remove(track) {
     });
 }
 
-/** A name for the mix, from its seeds. */
+/** The start of a name, to which "mix" or "radio" is added. */
 export function nameOf({ seeds }) {
   const names = seeds.map(({ name }) => name);
   return names.length > 2 ? `${names[0]} and more` : names.join(" and ") || "Your";

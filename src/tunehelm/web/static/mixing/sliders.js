@@ -11,7 +11,7 @@ const SLIDERS = [
   { name: "recent", label: "Era", ends: ["Older", "Newer"], min: -1 },
   { name: "familiar", label: "Familiarity", ends: ["New to me", "Favourites"], min: -1 },
   { name: "smooth", label: "Flow", ends: ["Varied", "Smooth"], min: 0 },
-  { name: "taste", label: "Taste", ends: ["Sliders rule", "Taste counts"], min: 0 },
+  { name: "taste", label: "Taste", ends: ["Loose", "Faithful"], min: 0 },
 ];
 
 export function steeringPanel(presets, initial, onchange) {
@@ -31,9 +31,10 @@ export function steeringPanel(presets, initial, onchange) {
   }
 
   function show() {
-    const chosen = choices.find(({ name }) => name === steering.preset) ?? BALANCED;
-    const custom = chosen === BALANCED && Object.keys(steering.steer).length > 0;
-    chips.forEach((chip, place) => (chip.ariaPressed = choices[place] === chosen && !custom));
+    const custom = !steering.preset && Object.keys(steering.steer).length > 0;
+    for (const [place, { name }] of choices.entries()) {
+      chips[place].ariaPressed = name === steering.preset && !custom;
+    }
     for (const { show } of sliders) show(slidersOf(steering));
   }
 
@@ -63,8 +64,8 @@ function slider({ name, label, ends, min }, oninput) {
     oninput: () => oninput(range.valueAsNumber),
     ondblclick: () => oninput(rest),
   });
-  const [low, high] = ends.map((end) => el("span.end", {}, end));
-  const caption = el("div", { "aria-hidden": "true" }, low, el("span.name", {}, label), high);
+  const unread = { "aria-hidden": "true" }; // The range itself says all of this.
+  const [low, high] = ends.map((end) => el("span.end", unread, end));
 
   function show(values) {
     const value = values[name];
@@ -76,5 +77,5 @@ function slider({ name, label, ends, min }, oninput) {
     high.classList.toggle("leaning", value > rest);
   }
 
-  return { element: el("div.slider", {}, caption, range), show };
+  return { element: el("div.slider", {}, el("span.name", unread, label), low, range, high), show };
 }

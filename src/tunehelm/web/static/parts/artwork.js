@@ -55,16 +55,17 @@ function hash(text) {
   return value >>> 0;
 }
 
-const albumOf = (track) => `${track.artists[0]}\n${track.album ?? track.title}`;
-
-export const hueOf = (track) => hash(albumOf(track)) % 360;
+export const albumOf = (track) => `${track.artists[0]}\n${track.album ?? track.title}`;
 
 export function artwork(track) {
   const bits = hash(`design\n${albumOf(track)}`);
   const designs = Object.values(DESIGNS);
+  const [night, turn] = [bits & 0x100, hash(albumOf(track)) % 360];
+  // A dark yellow is mud, so dark grounds keep to the half of the wheel from teal to red.
+  const hue = night ? 200 + turn / 2 : turn;
   return svg(
-    `svg.artwork.${bits & 0x100 ? "night" : "day"}`,
-    { viewBox: "0 0 100 100", "--hue": hueOf(track) },
+    `svg.artwork.${night ? "night" : "day"}`,
+    { viewBox: "0 0 100 100", "--hue": hue },
     shape(0, "M0 0h100v100H0z"),
     designs[(bits >>> 12) % designs.length]((bits >>> 24) / 255),
   );

@@ -2,7 +2,7 @@
 
 import { el, fill } from "../lib/dom.js";
 import { latestOnly } from "../lib/timing.js";
-import { artistsOf, capitalised, counted, titleOf } from "../lib/words.js";
+import { capitalised, counted, creditsOf, titleOf } from "../lib/words.js";
 import { get } from "../server/api.js";
 import { blankCover, cover } from "./cover.js";
 import { icon } from "./icons.js";
@@ -46,8 +46,8 @@ export function searchBox(label, onchoose) {
 
   function show(found, ifNone) {
     [matches, searching] = [found, false];
-    if (!input.value.trim() || document.activeElement !== input) return setOpen(false);
     if (chooseOnArrival && found.length) return choose(found[0]);
+    if (!input.value.trim() || document.activeElement !== input) return setOpen(false);
     fill(list, ...found.map((match, place) => option(match, place, () => choose(match))));
     message.textContent = found.length ? "" : ifNone;
     setOpen(true);
@@ -70,6 +70,7 @@ export function searchBox(label, onchoose) {
 
   function choose({ seed }) {
     input.value = "";
+    chooseOnArrival = false;
     setOpen(false);
     onchoose(seed);
   }
@@ -111,7 +112,7 @@ async function find(words) {
   const songs = tracks.map((track) => ({
     seed: trackSeed(track),
     picture: cover(track),
-    detail: [artistsOf(track), track.album, track.year].filter(Boolean).join(" · "),
+    detail: creditsOf(track),
   }));
   return [...groups("artist", artists), ...groups("genre", genres), ...songs];
 }

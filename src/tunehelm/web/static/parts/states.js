@@ -14,7 +14,7 @@ export function errorState(error, retry) {
   return state;
 }
 
-/** Grey shapes of the size of what is coming. `shape` is "rows" or "cards". */
+/** Grey shapes of the size of what is coming. `shape` is a class, such as "rows". */
 export function skeleton(shape, count) {
   const shapes = Array.from({ length: count }, () => el("span"));
   return el(`div.skeleton.${shape}`, { role: "status", "aria-label": "Loading" }, shapes);
@@ -29,5 +29,5 @@ export function loaded(waiting, load) {
     fill(slot, await load(reload).catch((error) => errorState(error, reload)));
   }
   reload();
-  return slot;
+  return Object.assign(slot, { reload });
 }

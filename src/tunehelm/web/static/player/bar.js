@@ -2,7 +2,7 @@
 
 import { el, fill } from "../lib/dom.js";
 import { artistsOf, titleOf } from "../lib/words.js";
-import { hueOf } from "../parts/artwork.js";
+
 import { blankCover, cover } from "../parts/cover.js";
 import { canPlay, library } from "../server/library.js";
 import { seekBar, transport, volumeControl } from "./controls.js";
@@ -26,5 +26,4 @@ function show(now, track) {
     : ["Nothing is playing", "Press play to start your radio"];
   const words = el("span.words", {}, el("span.title", {}, title), el("span.artists", {}, artists));
   fill(now, track ? cover(track) : blankCover("radio"), words);
-  if (track) document.documentElement.style.setProperty("--mood", hueOf(track));
 }

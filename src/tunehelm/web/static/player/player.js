@@ -7,13 +7,13 @@ import { inTurn } from "../lib/timing.js";
 import { titleOf } from "../lib/words.js";
 import { NEUTRAL } from "../mixing/steering.js";
 import { toast, toastError } from "../parts/toast.js";
-import { banChange } from "../server/bans.js";
+import { onBanChange } from "../server/bans.js";
 import { canPlay, WHY_SILENT } from "../server/library.js";
 import { Deck } from "./deck.js";
 import { kindOf, list, radio } from "./programmes.js";
 
 const MOST_UNPLAYABLE_IN_A_ROW = 5;
-const EARLIER_KEPT = 8;
+const EARLIER_KEPT = 3;
 const RESTART_AFTER_SECONDS = 3;
 
 export const deck = new Deck();
@@ -79,7 +79,7 @@ export async function switchOn() {
   deck.addEventListener("finish", () => unlessMovedOn((programme) => moveOn(programme, "finish")));
   deck.addEventListener("unplayable", () => unlessMovedOn(passOver));
   deck.addEventListener("lost", () => toast("The connection was lost. Press play to go on."));
-  banChange.watch((change) => change && whileOn((programme) => applyBans(programme, change)));
+  onBanChange((change) => whileOn((programme) => applyBans(programme, change)));
   player.watch(keep);
   deck.status.watchPart(({ playing }) => playing, keep);
   // A phone may discard a hidden page with no further event.
@@ -121,13 +121,12 @@ async function moveOn(programme, outcome) {
 }
 
 function replanned(programme, cause) {
-  const planned = player.value.programme.queue;
-  const known = new Set(planned.map(({ id }) => id));
-  // Moving on adds a track at the end in any case. That is no change of plan.
-  const movedOn = programme.current?.id !== player.value.programme.current.id;
-  const comparable = movedOn ? programme.queue.slice(0, -1) : programme.queue;
-  const fresh = comparable.map(({ id }) => id).filter((id) => !known.has(id));
-  return { programme, change: fresh.length ? { cause, fresh } : null };
+  const { current, queue } = player.value.programme;
+  const planned = new Set(queue.map(({ id }) => id));
+  const fresh = programme.queue.map(({ id }) => id).filter((id) => !planned.has(id));
+  // Moving on adds one track in any case. That is no change of plan.
+  const expected = programme.current?.id === current.id ? 0 : 1;
+  return { programme, change: fresh.length > expected ? { cause, fresh } : null };
 }
 
 function unlessMovedOn(task) {
@@ -160,12 +159,11 @@ function keep() {
 async function resume(session) {
   if (!session) return;
   const { programme: kept, play, earlier, position, heard } = session;
-  let programme;
+  let programme = kept;
   try {
     programme = await kindOf(kept).refresh(kept);
   } catch (error) {
-    if (error.mayPass) throw error;
-    return; // The server has let that radio go.
+    if (!error.mayPass) return; // The server has let that radio go.
   }
   // Another tab or device may have moved the radio on.
   const same = programme.current?.id === kept.current.id;

@@ -1,11 +1,16 @@
 import { State } from "../lib/state.js";
 import { call, post } from "./api.js";
 
+const banChange = new State(null);
+
 /**
- * Whatever holds tracks watches this. `isBanned(track)` says which the latest change ruled out,
- * and `lifted` is true if that change was the end of a ban.
+ * For whatever holds tracks. `listener` gets `isBanned(track)`, which says what the change has ruled
+ * out, and `lifted`, which is true if it was the end of a ban.
  */
-export const banChange = new State(null);
+export function onBanChange(listener, signal) {
+  const past = banChange.value;
+  banChange.watch((change) => change !== past && listener(change), signal);
+}
 
 export async function addBan({ kind, name }) {
   const ban = await post("bans", { kind, name });

@@ -72,14 +72,16 @@ function importStep({ tracks }) {
   return { title: "Import", text, share: tracks ? 1 : 0 };
 }
 
+export const analysedWords = ({ analyzed, playable }) =>
+  `${analyzed.toLocaleString()} of ${counted(playable, "track")} analysed`;
+
 function analysisStep({ tracks, playable, analyzed }) {
-  const heard = `${analyzed.toLocaleString()} of ${counted(playable, "track")} analysed`;
   const idle = tracks
     ? WHY_SILENT
     : "Hearing each file lets a mix reach tracks that you have never played.";
   return {
     title: "Analyse the sound",
-    text: playable ? heard : idle,
+    text: playable ? analysedWords({ analyzed, playable }) : idle,
     share: playable ? Math.min(1, analyzed / playable) : 0,
     jobs: ["analyze"],
     offer: analyzed < playable && "Analyse",
@@ -134,6 +136,6 @@ function importGuide() {
       command(`tunehelm import ${paths}`),
     ),
   );
-  const where = "Run any of these on the server, with the same --home. One is enough to begin.";
+  const where = "Run any of these on the server. One is enough to begin.";
   return section("What to import", el("p.prose", {}, where), el("div.sources", {}, cards));
 }

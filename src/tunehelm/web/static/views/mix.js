@@ -15,7 +15,7 @@ import { searchBox } from "../parts/search.js";
 import { emptyState, errorState, noteList, skeleton } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
 import { trackList } from "../parts/track-list.js";
-import { playList } from "../player/player.js";
+import { playList, startRadio } from "../player/player.js";
 import { canPlay } from "../server/library.js";
 
 const LENGTHS = [10, 20, 30, 50, 100];
@@ -102,8 +102,20 @@ function variations() {
     "div.toolbar",
     {},
     el("select.button", { "aria-label": "Length", onchange }, options),
-    button("Another take", () => ask({ seed: randomSeed() }), { symbol: "shuffle" }),
+    canPlay() &&
+      button("Radio", playAsRadio, { symbol: "radio", title: "Play these settings as a radio" }),
+    iconButton("shuffle", "Draw another mix", () => ask({ seed: randomSeed() }), "filled"),
   );
+}
+
+function playAsRadio() {
+  const { seeds, steering } = draft.value;
+  location.hash = "#/";
+  startRadio({
+    name: `${nameOf(draft.value)} radio`,
+    seeds: seeds.map(({ seed }) => seed),
+    steering,
+  });
 }
 
 function result(signal) {

@@ -1,13 +1,15 @@
 // The top of the home view: the track that is on, or the button that starts the radio.
 
 import { el, fill } from "../lib/dom.js";
-import { artistsOf, capitalised, titleOf } from "../lib/words.js";
+import { capitalised, creditsOf, titleOf } from "../lib/words.js";
 import { button, iconButton } from "../parts/buttons.js";
-import { blankCover, collage, cover } from "../parts/cover.js";
+import { blankCover, collage, cover, tint } from "../parts/cover.js";
 import { openTrackMenu } from "../parts/track-menu.js";
 import { seekBar, transport } from "../player/controls.js";
 import { player, startRadio } from "../player/player.js";
 import { canPlay, WHY_SILENT } from "../server/library.js";
+
+const LONG_TITLE = 20;
 
 /** `covers` resolves to tracks whose art stands for the library. */
 export function hero(covers, signal) {
@@ -19,7 +21,12 @@ export function hero(covers, signal) {
       const hadFocus = element.contains(document.activeElement);
       shown?.abort();
       shown = new AbortController();
-      fill(element, on ? nowPlaying(AbortSignal.any([signal, shown.signal])) : invitation(covers));
+      fill(
+        element,
+        on
+          ? nowPlaying(element, AbortSignal.any([signal, shown.signal]))
+          : invitation(element, covers),
+      );
       if (hadFocus) element.querySelector(".play, .primary").focus();
     },
     signal,
@@ -27,9 +34,12 @@ export function hero(covers, signal) {
   return element;
 }
 
-function invitation(covers) {
-  const picture = blankCover();
-  covers.then((tracks) => picture.replaceWith(collage(tracks)));
+function invitation(banner, covers) {
+  const picture = el("div.sleeve", {}, blankCover());
+  covers.then((tracks) => {
+    fill(picture, collage(tracks));
+    if (picture.isConnected) tint(banner, picture);
+  });
   const [eyebrow, title, text, action] = canPlay()
     ? [
         "Your radio",
@@ -56,12 +66,13 @@ function playButton() {
 
 const mixLink = () => el("a.button.primary.large", { href: "#/mix" }, "Make a mix");
 
-function nowPlaying(signal) {
+function nowPlaying(banner, signal) {
   const picture = el("div.sleeve");
   const [name, title] = [el("p.eyebrow"), el("h1")];
   const [artists, reason] = [el("p.byline"), el("p.why")];
   const more = iconButton("more", "More for this track", () => {
-    openTrackMenu(more, player.value.programme.current);
+    const afresh = { symbol: "shuffle", label: "Start my radio afresh", run: startRadio };
+    openTrackMenu(more, player.value.programme.current, [afresh]);
   });
   player.watchPart(
     ({ play }) => play?.key,
@@ -70,9 +81,11 @@ function nowPlaying(signal) {
       if (!programme) return;
       const track = programme.current;
       fill(picture, cover(track));
+      tint(banner, picture);
       name.textContent = programme.name;
       title.textContent = title.title = titleOf(track);
-      artists.textContent = [artistsOf(track), track.album, track.year].filter(Boolean).join(" · ");
+      title.classList.toggle("long", titleOf(track).length > LONG_TITLE);
+      artists.textContent = creditsOf(track);
       reason.textContent = capitalised(track.reason);
     },
     signal,

@@ -2,7 +2,6 @@
 
 import { el, fill } from "../lib/dom.js";
 import { latestOnly } from "../lib/timing.js";
-import { counted } from "../lib/words.js";
 import { steeringPanel } from "../mixing/sliders.js";
 import { sliderPresets } from "../mixing/steering.js";
 import { button } from "../parts/buttons.js";
@@ -26,20 +25,14 @@ const VERDICTS = {
   unplayable: "Would not play",
   ban: "Banned",
 };
-const EARLIER_SHOWN = 3;
 
-export function onAir(signal) {
-  const tuner = el("div.panel");
-  const element = el(
-    "div.columns",
-    {},
-    el("div.stack", {}, upNext(signal), earlier(signal)),
-    tuner,
-  );
+export function onAir(hero, signal) {
+  const tuner = el("div.panel.tuner");
+  const element = el("div.radio", {}, hero, upNext(signal), tuner, earlier(signal));
   player.watchPart(
     ({ programme }) => programme && (programme.id ?? "list"),
     (on) => {
-      element.hidden = !on;
+      element.classList.toggle("off", !on);
       if (on) fill(tuner, on === "list" ? radioOffer() : sliders(player.value.programme.steering));
     },
     signal,
@@ -55,7 +48,7 @@ function upNext(signal) {
     if (!state.programme) return;
     const change = announced(state);
     rows.show(state.programme.queue);
-    fill(course, change && icon("turn"), change && words(change));
+    fill(course, change && icon("turn"), change && CAUSES[change.cause]);
     const last = state.programme.queue.length ? [] : ["This is the last track."];
     fill(notes, noteList([...state.programme.notes, ...last]));
   }, signal);
@@ -68,18 +61,17 @@ function announced({ programme, change }) {
   return programme.kind === "radio" && change?.cause in CAUSES ? change : null;
 }
 
-const words = ({ cause, fresh }) => `${CAUSES[cause]}: ${counted(fresh.length, "new track")}`;
-
 function earlier(signal) {
   const badge = (track) => VERDICTS[player.value.earlier.find((it) => it.track === track).outcome];
   const rows = trackList({ label: "Just played", signal, badge });
-  const element = section("Just played", rows.element);
-  element.classList.add("earlier");
+  const hint = el("p.prose", {}, "The radio learns from what you finish, skip and like.");
+  const element = section("Just played", hint, rows.element);
+  element.classList.add("earlier", "panel");
   player.watchPart(
     ({ earlier }) => earlier,
     (earlier) => {
-      element.hidden = !earlier.length;
-      rows.show(earlier.slice(0, EARLIER_SHOWN).map(({ track }) => track));
+      hint.hidden = earlier.length > 0;
+      rows.show(earlier.map(({ track }) => track));
     },
     signal,
   );
