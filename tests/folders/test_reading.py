@@ -65,6 +65,12 @@ def test_the_content_decides_the_format_and_a_retag_keeps_the_fingerprint(music,
     assert (second.tags["title"], second.fingerprint) == (["Two"], first.fingerprint)
 
 
+def test_a_long_ogg_has_its_whole_length(music):
+    path = music_file(music / "a.ogg", 437.3, seconds=120, title="Long")
+    assert path.stat().st_size > 300_000  # so that its middle is passed over
+    assert (probe(str(path)).duration_ms, probe(str(path)).tags["title"]) == (120_000, ["Long"])
+
+
 def test_tags_at_the_end_of_an_mp3_are_not_audio(music):
     path = music_file(music / "a.mp3")
     before = probe(str(path)).fingerprint

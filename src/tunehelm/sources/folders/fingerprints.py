@@ -1,5 +1,6 @@
 """Telling a file by its audio bytes alone, so that it is known again after a retag or a move."""
 
+import io
 import os
 import re
 from collections.abc import Iterator
@@ -11,7 +12,10 @@ _WINDOW_BYTES = 8192
 OPENING_BYTES = 65536
 _ID3V1_BYTES = 128
 _APE_FOOTER_BYTES = 32
+_OGG_PAGE = b"OggS\0"
 _OGG_HEADER_BYTES = 27
+_OGG_STREAM = slice(14, 18)  # a page's serial number
+_OGG_END_BYTES = 2**17  # two of the longest pages
 # Eleven set bits, a version and a layer. AAC in ADTS has layer 0.
 _MPEG_FRAME = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff]")
 # An MP3's first frame may only describe the stream, and some taggers write it anew.
@@ -28,8 +32,9 @@ def fingerprint(file: BinaryIO) -> str | None:
     while len(head := _read(file, start, 12)) == 12 and head.startswith(b"ID3"):
         length = sum((byte & 0x7F) << 7 * (3 - at) for at, byte in enumerate(head[6:10]))
         start += length + (20 if head[5] & 0x10 else 10)  # the flag is for a footer
-    if head.startswith(b"OggS"):
-        return _of_ogg(file, start)
+    if head.startswith(_OGG_PAGE):
+        audio = _ogg_opening(file, start)
+        return blake2b(audio, digest_size=12).hexdigest() if audio else None
     if head.startswith(b"fLaC"):
         span = _flac_start(file, start + 4), _before_end_tags(file, size)
     elif head.startswith(b"RIFF"):
@@ -60,7 +65,20 @@ def _of_span(file: BinaryIO, start: int, end: int) -> str | None:
     return digest(end - start, windows.hexdigest())
 
 
-def _of_ogg(file: BinaryIO, start: int) -> str | None:
+def abridged(file: BinaryIO) -> BinaryIO:
+    """An Ogg file less its middle, since tinytag would pass through every page for the length."""
+    size, first = file.seek(0, os.SEEK_END), _read(file, 0, _OGG_HEADER_BYTES)
+    if first.startswith(_OGG_PAGE) and size > 2 * _OGG_END_BYTES:
+        _ogg_opening(file, 0)
+        head = _read(file, 0, file.tell())
+        _, mark, end = _read(file, size - _OGG_END_BYTES, _OGG_END_BYTES).partition(_OGG_PAGE)
+        if (mark + end)[_OGG_STREAM] == first[_OGG_STREAM]:
+            return io.BytesIO(head + mark + end)
+    file.seek(0)
+    return file
+
+
+def _ogg_opening(file: BinaryIO, start: int) -> bytes:
     """The opening audio, less the page headers, which a longer comment renumbers."""
     file.seek(start)
     audio = b""
@@ -68,7 +86,7 @@ def _of_ogg(file: BinaryIO, start: int) -> str | None:
         body = file.read(sum(file.read(page[26])))
         if audio or int.from_bytes(page[6:14], "little", signed=True) > 0:  # samples so far
             audio += body
-    return blake2b(audio[:OPENING_BYTES], digest_size=12).hexdigest() if audio else None
+    return audio[:OPENING_BYTES]
 
 
 def _flac_start(file: BinaryIO, place: int) -> int:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from tinytag import TinyTag, TinyTagException
 
 from tunehelm.errors import InputError
-from tunehelm.sources.folders.fingerprints import OPENING_BYTES, digest, fingerprint
+from tunehelm.sources.folders.fingerprints import OPENING_BYTES, abridged, digest, fingerprint
 from tunehelm.sources.folders.kinds import suffix_of
 
 Tags = Mapping[str, list[str]]  # under tinytag's names, which are in lower case
@@ -41,9 +41,8 @@ def probe(path: str) -> Probe:
 def _with_tinytag(file: BinaryIO) -> Probe | None:
     if (audio := fingerprint(file)) is None:
         return None
-    file.seek(0)
     try:
-        tag = TinyTag.get(file_obj=file)  # given no name, it goes by the content
+        tag = TinyTag.get(file_obj=abridged(file))  # given no name, it goes by the content
     except TinyTagException:
         return None
     if not tag.duration:
