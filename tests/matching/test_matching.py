@@ -97,7 +97,14 @@ def test_a_concert_album_marks_its_tracks_as_live():
 def test_a_code_matches_across_scripts_and_needs_no_names():
     owned = file("青い灯台 | 夜の地図", seconds=265, codes=MBID)
     assert are_one(owned, heard("Aoi Todai | Yoru no Chizu", seconds=266, codes=MBID))
+    assert are_one(owned, heard("Aoi Todai | Yoru no Chizu", codes=MBID))
+    assert not are_one(owned, heard("青い灯台 | Blue Morning", codes=MBID))
     assert are_one(owned, heard(" | ", codes=MBID))
+
+
+def test_a_vague_mention_does_not_bridge_two_recordings():
+    vague, other = heard("Pike | Tide", album="Tidewater"), heard("Pike; Moth | Tide")
+    assert heads(file("Pike; Wren | Tide"), vague, other) == [0, 0, 2]
 
 
 @pytest.mark.parametrize("title", ["Gravel", "Tide (Part 2)", "Tide - Live"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from tunehelm.matching.agreement import Agreement, artists_agree, everyone, is_live, names_agree
 from tunehelm.matching.paths import Overlap, overlap
 from tunehelm.matching.profiles import Profile, Rank
 
@@ -16,14 +17,8 @@ APART_SHARE = 0.04
 # A shorter length is a stub, a preview or the wrong unit, and tells nothing.
 LEAST_TELLING_MS = 10_000
 # RapidFuzz's likeness, out of 100, of two spellings of a title that has the same id.
-_RESPELT = 85
+_RESPELT = 90
 
-_COMMON_TITLES = {"intro", "outro", "interlude", "skit", "prelude", "introduction", "reprise"}
-_OTHER_PIECE = re.compile(r"\d|\b(?:[ivx]+$|part|reprise|interlude|intro|outro|skit|prelude)")
-_LIVE = re.compile(r"\b(?:live|vivo|directo|unplugged)\b|ライブ|ライヴ|现场|現場|라이브")
-_CUTS = frozenset(["radio", "single", "edit", "edited", "short", "clean", "original", "album"])
-_REWORKINGS = frozenset(["remix", "demo", "acoustic", "instrumental", "karaoke", "edit"])
-_FILLERS = frozenset(["version", "ver", "mix", "remix", "rmx", "the", "and", "at", "in", "from"])
 _NUMBERS = re.compile(r"\d+")
 _LATIN = re.compile("[a-z]")
 _NO_OVERLAP = Overlap(False, 0, False, False, False)
@@ -42,12 +37,6 @@ class Basis(IntEnum):
     USER = 8
 
 
-class Agreement(IntEnum):
-    NO = 0
-    IF_CONFIRMED = 1  # by the length or the album
-    YES = 2
-
-
 class Evidence(NamedTuple):
     """In order of weight, so that the best candidate is the largest."""
 
@@ -62,7 +51,7 @@ class Evidence(NamedTuple):
 
 
 def compare(one: Profile, other: Profile) -> Evidence | None:
-    names = _names_agree(one, other)
+    names = names_agree(one, other)
     overlaps = (overlap(mine, theirs) for mine in one.paths for theirs in other.paths)
     path = max(filter(None, overlaps), default=_NO_OVERLAP)
     if _are_copies(one, other) and not (path.parts and one.source != other.source):
@@ -76,9 +65,9 @@ def compare(one: Profile, other: Profile) -> Evidence | None:
         path if basis in (Basis.PATH, Basis.PATH_END) else _NO_OVERLAP,
         names,
         _same_album(one, other),
-        _is_live(one) == _is_live(other),
+        is_live(one) == is_live(other),
         one.title.release == other.title.release,
-        _everyone(one) == _everyone(other),
+        everyone(one) == everyone(other),
         _close_length(one, other),
     )
 
@@ -140,15 +129,14 @@ def _code_is_credible(one: Profile, other: Profile) -> bool:
         return True
     if _NUMBERS.findall(one.song) != _NUMBERS.findall(other.song):
         return False
+    translated = one.named and other.named and scripts_differ(one.people[0], other.people[0])
     if scripts_differ(one.song, other.song):
-        return _close_length(one, other)
+        return translated or _close_length(one, other)
     if one.title.version != other.title.version and not _confirmed(one, other):
         return False
-    same_artist = _artists_agree(one, other) or not (one.people and other.people)
+    same_artist = artists_agree(one, other) or not (one.people and other.people)
     if one.song == other.song:
-        return bool(
-            same_artist or _confirmed(one, other) or scripts_differ(one.people[0], other.people[0])
-        )
+        return bool(same_artist or translated or _confirmed(one, other))
     # "Part I" and "Part II" are alike too, but one is the other with more at its end.
     extended = one.song.startswith(other.song) or other.song.startswith(one.song)
     return bool(same_artist) and not extended and fuzz.ratio(one.song, other.song) >= _RESPELT
@@ -156,83 +144,11 @@ def _code_is_credible(one: Profile, other: Profile) -> bool:
 
 def _tail_holds(one: Profile, other: Profile, path: Overlap) -> bool:
     """Many artists have a "Greatest Hits/01 Intro", but a longer end outweighs stale tags."""
-    return path.parts > 2 or bool(_artists_agree(one, other))
-
-
-def _names_agree(one: Profile, other: Profile) -> Agreement:
-    if not one.named or not other.named:
-        return Agreement.NO
-    return _titles_agree(one, other) and min(_titles_agree(one, other), _artists_agree(one, other))
-
-
-def _titles_agree(one: Profile, other: Profile) -> Agreement:
-    if _other_albums(one, other) and (one.song in _COMMON_TITLES or one.title.is_blank):
-        return Agreement.NO
-    if one.song == other.song:
-        return _versions_agree(one, other)
-    if one.wording == other.wording:
-        return Agreement.YES
-    shorter, longer = sorted([one.title.subtitle, other.title.subtitle], key=len)
-    if one.title.name != other.title.name or shorter or _OTHER_PIECE.search(longer):
-        return Agreement.NO
-    return min(Agreement.IF_CONFIRMED, _versions_agree(one, other))
-
-
-def _versions_agree(one: Profile, other: Profile) -> Agreement:
-    mine, theirs = _version_words(one), _version_words(other)
-    if mine == theirs or one.wording == other.wording:
-        # Two albums, of which one is a concert, hold two performances.
-        if not mine and _other_albums(one, other) and (one.on_live_album or other.on_live_album):
-            return Agreement.IF_CONFIRMED if _is_live(one) == _is_live(other) else Agreement.NO
-        return Agreement.YES
-    if _is_live(one) and _is_live(other):
-        # One may name the place and the other not.
-        vaguer = (mine <= theirs or theirs <= mine) and _REWORKINGS.isdisjoint(mine ^ theirs)
-        return Agreement.IF_CONFIRMED if vaguer else Agreement.NO
-    return Agreement.IF_CONFIRMED if mine ^ theirs <= _CUTS else Agreement.NO
-
-
-def _version_words(profile: Profile) -> frozenset[str]:
-    words = frozenset(profile.title.version.split())
-    telling = words - _FILLERS
-    remixed = not words.isdisjoint(["remix", "rmx"])
-    # A "Club Mix" is a "Club Remix", but a "Radio Mix" is only cut.
-    remixed |= "mix" in words and not telling <= _CUTS
-    return telling | {"remix"} if remixed else telling or words
-
-
-def _artists_agree(one: Profile, other: Profile) -> Agreement:
-    if not one.people or not other.people:
-        return Agreement.NO
-    mine, theirs = _everyone(one), _everyone(other)
-    if one.bands & other.bands and one.people[0] != other.people[0]:
-        return Agreement.YES
-    if one.people[0] == other.people[0]:
-        guests, others = mine - {one.people[0]}, theirs - {one.people[0]}
-        # With other guests it is another recording.
-        apart = guests and others and guests.isdisjoint(others)
-        alike = (
-            not apart or fuzz.partial_ratio("".join(sorted(guests)), "".join(sorted(others))) > 80
-        )
-        return Agreement.YES if alike else Agreement.NO
-    leads_credited = (one.people[0] in theirs) + (other.people[0] in mine)
-    return Agreement(leads_credited)
-
-
-def _everyone(profile: Profile) -> frozenset[str]:
-    return profile.title.guests.union(profile.people)
-
-
-def _is_live(profile: Profile) -> bool:
-    return profile.on_live_album or bool(_LIVE.search(profile.title.version))
+    return path.parts > 2 or bool(artists_agree(one, other))
 
 
 def _same_album(one: Profile, other: Profile) -> bool:
     return bool(one.album) and one.album == other.album
-
-
-def _other_albums(one: Profile, other: Profile) -> bool:
-    return bool(one.album and other.album) and one.album != other.album
 
 
 def _close_length(one: Profile, other: Profile) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tunehelm.matching.agreement import other_guests
 from tunehelm.matching.evidence import Basis, Evidence, compare, lengths_differ
 from tunehelm.matching.index import Index
 from tunehelm.matching.profiles import Profile, Rank
@@ -103,7 +104,7 @@ class _Resolver:
             if (evidence := compare(profile, self.profiles[other])) is None:
                 continue
             group = self._group_of[other]
-            if evidence.basis <= Basis.NAMES and self._too_long(profile, other, group):
+            if evidence.basis <= Basis.NAMES and self._head_differs(profile, other, group):
                 continue
             same_title = profile.mention.title == self.profiles[other].mention.title
             playable = any(copy.mention.is_playable for copy in group.copies.values())
@@ -113,10 +114,12 @@ class _Resolver:
                 best[group] = _Option(weight, evidence, group)
         return sorted(best.values(), key=lambda option: option.weight, reverse=True)
 
-    def _too_long(self, profile: Profile, other: int, group: Group) -> bool:
-        """A mention with no length must not bridge two that differ."""
+    def _head_differs(self, profile: Profile, other: int, group: Group) -> bool:
+        """A mention with no length, or no guests, must not bridge two that differ in them."""
         head = self.profiles[group.members[0]]
-        return other not in self._judged and lengths_differ(profile, head)
+        return other not in self._judged and (
+            lengths_differ(profile, head) or other_guests(profile, head)
+        )
 
     def _admits(self, option: _Option, id_: int) -> bool:
         group, profile = option.group, self.profiles[id_]
