@@ -95,6 +95,10 @@ def test_a_scanned_file_keeps_its_analysis_when_it_moves(tmp_path, paths):
         write_audio(paths[1], tune(9, 3), title="Song 1", artist="Artist 1", album="Album 1")
         library.import_path(tmp_path / "music")
         assert counts(library.analyze(workers=1)) == (1, 3, 0)
+        row = {"track_id": "mine", "title": "Song 2", "artist": "Artist 2", "path": paths[2]}
+        library.import_path(write_table(tmp_path / "again.csv", [row]))
+        assert counts(library.analyze()) == (0, 4, 0)
+        assert (dataset(library).sounds.rows >= 0).all()
 
 
 def test_another_version_is_ignored_and_redone(library):

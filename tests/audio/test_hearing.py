@@ -1,6 +1,7 @@
 """One track at a time: what is heard in it, and what can be wrong with it."""
 
 import io
+import itertools
 import socket
 import tracemalloc
 import wave
@@ -285,8 +286,21 @@ def test_an_encrypted_file_is_protected(tmp_path):
 @pytest.mark.parametrize(
     "content", [b"", b"not music " * 500, b"fLaC" + bytes(99), b"ID3\4\0\0\0\0\0\0"]
 )
-def test_what_is_not_audio_is_undecodable(content):
-    assert hear(io.BytesIO(content)).fault == Fault.UNDECODABLE
+def test_what_is_not_audio_is_undecodable(tmp_path, content):
+    (tmp_path / "a.mp3").write_bytes(content)
+    assert hear(tmp_path / "a.mp3").fault == Fault.UNDECODABLE
+
+
+@pytest.mark.parametrize("good_reads", [0, 4, 9])
+def test_a_stream_that_fails_is_unreadable_and_not_damaged(good_reads):
+    class Failing(io.BytesIO):
+        def read(self, size=-1):
+            if next(reads) >= good_reads:
+                raise ConnectionResetError(104, "Connection reset")
+            return super().read(size)
+
+    reads = itertools.count()
+    assert hear(Failing(wav(NOISE).getvalue()))[2:] == (Fault.UNREADABLE, "Connection reset")
 
 
 @pytest.mark.parametrize(

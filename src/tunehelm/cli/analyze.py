@@ -72,9 +72,13 @@ def _watching() -> Iterator[Callable[["AnalysisProgress"], None]]:
     columns = progress.SpinnerColumn(), progress.BarColumn(), "{task.description}"
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Looking for what is new", total=None)
-        yield lambda now: bar.update(
-            task, completed=now.done, total=now.total, description=_worded(now)
-        )
+
+        def draw(now: "AnalysisProgress") -> None:
+            bar.update(task, completed=now.done, total=now.total, description=_worded(now))
+            if now.done == now.total:
+                bar.stop()  # training may follow, with a bar of its own
+
+        yield draw
 
 
 def _tell_progress(now: "AnalysisProgress") -> None:

@@ -3,11 +3,11 @@
 import os
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import numpy as np
-from sqlalchemy import Connection, and_, delete, distinct, func, insert, select, update
+from sqlalchemy import Connection, Row, and_, delete, distinct, func, insert, select, update
 
 from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.mentions import Location
@@ -33,7 +33,7 @@ class Subject(NamedTuple):
 
 
 def read_subjects(connection: Connection) -> list[Subject]:
-    """Those of the most played and listed tracks first."""
+    """One for each file of each track, the most played and listed first."""
     where, said = schema.locations.c, analyses.c
     query = (
         select(
@@ -47,9 +47,13 @@ def read_subjects(connection: Connection) -> list[Subject]:
         .outerjoin(analyses, and_(said.mention_id == where.mention_id, _CURRENT))
         .outerjoin(files, files.c.mention_id == where.mention_id)
         .where(where.position == 0, schema.mentions.c.available.is_not(False))
-        .order_by(where.mention_id)
+        .order_by(files.c.fingerprint.is_(None), where.mention_id)
     )
-    rows = connection.execute(query).all()
+    rows: dict[object, Row[*tuple[Any, ...]]] = {}
+    for row in connection.execute(query):
+        key = row.head_id, row.path, row.start_ms, row.end_ms
+        if key not in rows or (row.stamp is not None and rows[key].stamp is None):
+            rows[key] = row
     plays = _plays(connection) if rows else Counter()
     return [
         Subject(
@@ -61,7 +65,7 @@ def read_subjects(connection: Connection) -> list[Subject]:
             if row.stamp is None
             else Analysis(None, row.digest, row.fault and Fault(row.fault), row.detail),
         )
-        for row in sorted(rows, key=lambda row: -plays[row.head_id])
+        for row in sorted(rows.values(), key=lambda row: -plays[row.head_id])
     ]
 
 
