@@ -78,7 +78,7 @@ def test_a_seed_artist_gives_way_to_skips():
     tracks = play(station_of(scenes(), seeds="dub artist 3", artist_gap=0, album_gap=0), 3)
     assert {artists.names_of(it)[0] for it in tracks} == {"dub artist 3"}
     station = station_of(scenes(), seeds="dub artist 3", artist_gap=0, album_gap=0)
-    assert not in_scene("dub")[play(station, 3, ending="skip")].all()
+    assert not in_scene("dub")[play(station, 5, ending="skip")].all()
 
 
 def test_a_late_skip_moves_it_less_than_an_early_one():

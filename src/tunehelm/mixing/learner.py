@@ -21,7 +21,7 @@ from tunehelm.mixing.welcome import FAME_WELCOME, Impression, Welcome
 from tunehelm.model.atlas import Atlas
 
 REMEMBERED, REMEMBERED_SEEDS = 32, 10
-SEED_WEIGHT = 0.2  # of all the seeds, where a finish counts 1
+SEED_WEIGHT = 0.25  # of each, where a finish counts 1
 # Evidence fades by e in one unit of the clock. Each track adds the first to it, and each further
 # skip of a run that breaks a good spell adds the second.
 TICK, RUN_TICK = 0.008, 0.25
@@ -59,7 +59,7 @@ class Learner:
     @classmethod
     def of(cls, atlas: Atlas, catalog: Catalog, history: Ints) -> Self:
         seeds = history[-REMEMBERED_SEEDS:].tolist()
-        evidence = tuple(Impression(seed, 1, SEED_WEIGHT / len(seeds) ** 0.5, 0) for seed in seeds)
+        evidence = tuple(Impression(seed, 1, SEED_WEIGHT, 0) for seed in seeds)
         return cls(atlas, catalog, Listener.of(atlas.bins[history[-REMEMBERED:]]), evidence)
 
     @property
@@ -108,9 +108,8 @@ class Learner:
         return [*in_style, self._welcome.best_by_measures(NEIGHBOURS)]
 
     def lean(self, tracks: Ints) -> Lean:
-        lifts = PLANNED_GAIN * self._planned(tracks)
         if not self.is_stirred:
-            return Lean(lifts=lifts)
+            return Lean()
         hold, loose = self.hold, 1 - self.hold
         mean, doubt = self._welcome.by_style(tracks)
         worth = mean + loose * (DARING * self.lost - CAUTION) * doubt
@@ -120,7 +119,7 @@ class Learner:
         worth -= SAME_ARTIST * (heard[:, None] == artists.take(tracks)).sum(0, np.float32)
         lately = np.mean([seen.liking for seen in self.evidence[-SPELL:]])
         trust = hold + loose * float(lately) * (1 - self.lost)
-        lifts += (loose * GAIN + hold * HELD_GAIN) * worth
+        lifts = (loose * GAIN + hold * HELD_GAIN) * worth
         lifts += MEASURES_GAIN * (1 - self.lost / 2) * self._welcome.by_measures(tracks)
         return Lean(hold, trust, lifts, self._reason if self.is_loose else None)
 
@@ -140,11 +139,11 @@ class Learner:
             return "something different, after your skips"
         return f"like {self.catalog.called(welcome[closeness.argmax()])}"
 
-    def _planned(self, tracks: Ints) -> Floats:
-        """Each track's reward, and that of the best way on from its song type, standardised."""
+    def planned(self, tracks: Ints) -> Floats:
+        """What each track gains by its reward, and by that of the best way on from its type."""
         types, listener = self.atlas.types, self.listener
         own = listener.song_rewards(types.medoids)
         onward = best_paths(listener, types.medoids, HORIZON) - own
         values = listener.rewards(self.atlas.bins.take(tracks, axis=0))
         values += onward.take(types.of_track.take(tracks))
-        return (values - values.mean()) / (values.std() + 1e-3)
+        return PLANNED_GAIN * (values - values.mean()) / (values.std() + 1e-3)

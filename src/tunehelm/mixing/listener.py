@@ -20,6 +20,7 @@ FEEDBACK: dict[Outcome, float] = {"like": 2.0, "finish": 1.0, "skip": 0.4, "disl
 LARGEST_SURPRISE, LEAST_WEIGHT = 2.0, 1e-6
 # Equation 7 gives a song that is further back less than a thousandth of the last one's weight.
 MEMORY = 32
+FEW_SONGS = 200  # below which one gather is faster than one for each descriptor
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ def _normalised(weights: Floats) -> Floats:
 
 def summed_cells(weights: Floats, songs: Ints) -> Floats:
     """Each song's cells, added up: the product with its one-hot code, which is never built."""
+    if len(songs) < FEW_SONGS:
+        return weights[np.arange(len(weights)), songs].sum(1)
     total = np.zeros(len(songs), np.float32)
     for cells, bins in zip(weights, songs.T, strict=True):
         total += cells.take(bins)

@@ -21,7 +21,11 @@ KEPT_PLAYS = 400
 RETRACED = 60
 # The tracks that count as near the seeds: this share of the eligible ones, up to a number.
 NEAR_SHARE, MOST_NEAR = 0.1, 600
-SCOUTS, NEAR_STRIDE = 1000, 4
+# When the seeds have lost their hold, the choice is among this many landmarks, one in so many of
+# the tracks near the seeds, and the learner's leads.
+SCOUTS, NEAR_STRIDE = 800, 4
+# The learner's gain dwarfs taste's, so taste need only choose among its best.
+SHORTLIST = 64
 # What each earlier play takes from a track's log-probability.
 REPEAT_COST, SKIPPED_COST = 3.0, 8.0
 
@@ -118,9 +122,19 @@ class Station:
                 "Nothing is left to play: every track was disliked or would not play. "
                 "Check that the files are in place, and start a new radio."
             )
-        lean = self._learner.lean(allowed) if self._learner else Lean(hold=self._is_calm)
-        lifts = lean.lifts - self._staleness(allowed)
-        return self._walk.follow(allowed, lean._replace(lifts=lifts))
+        return self._walk.follow(*self._leaning(allowed))
+
+    def _leaning(self, tracks: Ints) -> tuple[Ints, Lean]:
+        """The tracks that are worth scoring, and what the listener's feedback says of them."""
+        learner, walk = self._learner, self._walk
+        lean = learner.lean(tracks) if learner else Lean(hold=self._is_calm)
+        lifts = lean.lifts - self._staleness(tracks)
+        if learner and learner.is_stirred and not walk.is_steered:
+            kept = np.sort(best(lifts + lean.hold * walk.anchor.take(tracks), SHORTLIST))
+            tracks, lifts = tracks[kept], lifts[kept]
+        if learner:
+            lifts += learner.planned(tracks)
+        return tracks, lean._replace(lifts=lifts)
 
     @property
     def _is_calm(self) -> bool:

@@ -94,6 +94,11 @@ class Walk:
             self.hear(step.track)
             yield step
 
+    @property
+    def is_steered(self) -> bool:
+        """Whether a slider, or a seed artist or genre, has a say in each pick."""
+        return bool(self._themes or self._sliders)
+
     def hear(self, track: int, outcome: Outcome = "finish") -> None:
         self.state, self.has_history = self._method.advance(self.state, track, outcome), True
 
@@ -139,7 +144,7 @@ class Walk:
 
     def _steer(self, tracks: Ints, taste: Floats, hold: float = 1.0) -> Steered:
         logits = np.maximum(taste, LEAST_LOG_PROBABILITY) / TEMPERATURE
-        if not (self._themes or self._sliders):
+        if not self.is_steered:
             return Steered(logits, [], [])
         chances = self._themed(tracks, softmax(logits.astype(np.float64)), hold)
         pulls = [s.pull(s.levels(self.previous, tracks), chances) for s in self._sliders]

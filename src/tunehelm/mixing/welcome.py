@@ -17,24 +17,34 @@ from tunehelm.model.descriptors import BINS
 
 # The prior mean, and its rise with a track's fame.
 USUAL_WELCOME, FAME_WELCOME = 0.37, 0.085
-SHARED_VARIANCE, STYLE_NOISE = 0.07, 0.29
-# The bins' weights are learned slowly, and a skip takes away less than a finish adds: most of a
-# skipped track's bins are not to blame.
-BINS_NOISE, SKIP_BLAME, LEAST_WEIGHT = 2.0, 0.3, 0.5
-# To compare the two, each is scaled to the variance of real outcomes: its own part, a shared one.
-STYLE_SCALES, BINS_SCALES, OUTCOME_NOISE = (0.25, 0.03), (0.5, 0.1), 0.15
+SHARED_VARIANCE = 0.07
+# For each process: the scale of its covariance, the variance that all tracks share, and the noise.
+_PROCESSES = np.array(
+    [
+        [1.0, SHARED_VARIANCE, 0.29],  # style
+        [1.0, 0.0, 2.0],  # bins, whose weights are learned slowly
+        [0.25, 0.03, 0.15],  # style and bins at the variance of real outcomes, to compare them
+        [0.5, 0.1, 0.15],
+    ]
+)
+# A skip takes away less than a finish adds, since most of the track's bins are not to blame.
+SKIP_BLAME = 0.3
 # The log-odds that measures are what matters: at first, and for each unit of log-likelihood.
 BINS_ODDS, ODDS_RATE = 1.0, 0.7
 SEARCH_SHARE = 0.3
 
 
-def _bin_covariance() -> Floats:
-    """Near bins are liked alike, and the weights sum to zero. The last cell is for no value."""
-    bins, centring = np.arange(BINS), np.eye(BINS) - 1 / BINS
-    return np.pad(centring @ np.exp(-abs(bins[:, None] - bins)) @ centring, (0, 1)) / MEASURES
+def _bin_terms() -> Floats:
+    """Rows whose dot products are the covariance of two bins, with a last one for no value.
+
+    Near bins are liked alike, and a measure's weights sum to zero.
+    """
+    bins = np.arange(BINS)
+    terms = np.linalg.cholesky(np.exp(-abs(bins[:, None] - bins)) / MEASURES)
+    return np.vstack([terms - terms.mean(0), np.zeros(BINS)], dtype=np.float32)
 
 
-_BETWEEN_BINS = _bin_covariance()
+_BIN_TERMS = _bin_terms()
 
 
 class Impression(NamedTuple):
@@ -48,31 +58,24 @@ class Welcome:
     def __init__(self, atlas: Atlas, impressions: Sequence[Impression], clock: float) -> None:
         seen, likings, weights, clocks = map(np.array, zip(*impressions, strict=True))
         self._atlas, self._seen = atlas, seen
-        apart, fading = np.exp(-abs(clocks[:, None] - clocks)), np.exp(clocks - clock)
-
-        def factor(covariance: Floats, shared: float, noise: Floats) -> Floats:
-            return np.linalg.cholesky((covariance + shared) * apart + np.diag(noise))
-
-        by_style, bins = atlas.covariance(seen, seen), atlas.bins[seen, :MEASURES]
+        terms = _BIN_TERMS[atlas.bins[seen, :MEASURES]].reshape(len(seen), -1)
+        by_style, by_bins = atlas.covariance(seen, seen), terms @ terms.T
         surprises = likings - USUAL_WELCOME - FAME_WELCOME * atlas.fame[seen]
-        whitening = np.linalg.inv(factor(by_style, SHARED_VARIANCE, STYLE_NOISE / weights))
-        self._surprises = (whitening @ surprises).astype(np.float32)
-        self._whitening = (whitening * fading).astype(np.float32)
-
-        by_bins = _BETWEEN_BINS[bins[:, None], bins].sum(2)
-        noise = np.diag(BINS_NOISE / np.maximum(weights, LEAST_WEIGHT))
-        votes = np.linalg.solve(by_bins * apart + noise, likings - SKIP_BLAME * (1 - likings))
-        # (MEASURES, BINS + 1)
-        self.bin_weights = np.tensordot(votes * fading, _BETWEEN_BINS[bins], 1).astype(np.float32)
-
-        def likelihood(covariance: Floats, scales: tuple[float, float], values: Floats) -> float:
-            lower = factor(scales[0] * covariance, scales[1], OUTCOME_NOISE / weights)
-            white = np.linalg.solve(lower, values)
-            return float(-white @ white / 2 - np.log(lower.diagonal()).sum())
-
-        lead = likelihood(by_bins, BINS_SCALES, likings - USUAL_WELCOME)
-        lead -= likelihood(by_style, STYLE_SCALES, surprises)
-        self.bins_share = float(1 + np.tanh((BINS_ODDS + ODDS_RATE * lead) / 2)) / 2
+        votes = likings - SKIP_BLAME * (1 - likings)
+        # Each process as it predicts, and then each as it is compared: all four in one solve.
+        scales, shared, noises = _PROCESSES.T[:, :, None, None]
+        covariances = (scales * [by_style, by_bins, by_style, by_bins] + shared) * np.exp(
+            -abs(clocks[:, None] - clocks)
+        ) + noises * np.diag(1 / weights)
+        whitening = np.linalg.inv(np.linalg.cholesky(covariances))
+        targets = np.array([surprises, votes, surprises, likings - USUAL_WELCOME])
+        white = (whitening @ targets[:, :, None])[:, :, 0].astype(np.float32)
+        faded = (whitening[:2] * np.exp(clocks - clock)).astype(np.float32)
+        self._surprises, self._whitening = white[0], faded[0]
+        self._bin_weights = (white[1] @ faded[1] @ terms).reshape(MEASURES, -1) @ _BIN_TERMS.T
+        likelihoods = (np.log(whitening.diagonal(0, 1, 2)) - white**2 / 2).sum(1)
+        odds = BINS_ODDS + ODDS_RATE * (likelihoods[3] - likelihoods[2])
+        self._bins_share = float(1 + np.tanh(odds / 2)) / 2
 
     def by_style(self, tracks: Ints) -> tuple[Floats, Floats]:
         """How far the evidence moves each track's welcome, and the deviation that is left."""
@@ -84,11 +87,11 @@ class Welcome:
 
     def by_measures(self, tracks: Ints) -> Floats:
         bins = self._atlas.bins.take(tracks, axis=0)[:, :MEASURES]
-        return self.bins_share * summed_cells(self.bin_weights, bins)
+        return self._bins_share * summed_cells(self._bin_weights, bins)
 
     def best_by_measures(self, count: int) -> Ints:
         """From all over the catalogue, if measures matter enough to be worth the search."""
         atlas = self._atlas
-        if self.bins_share < SEARCH_SHARE or not self.bin_weights.any():
+        if self._bins_share < SEARCH_SHARE or not self._bin_weights.any():
             return atlas.landmarks[:0]
-        return atlas.landmarks[best(summed_cells(self.bin_weights, atlas.probes.T), count)]
+        return atlas.landmarks[best(summed_cells(self._bin_weights, atlas.probes.T), count)]
