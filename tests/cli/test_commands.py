@@ -77,7 +77,7 @@ def test_every_field_of_a_request_has_an_option(run, requests):
         "--max-year 1999 --min-seconds 60 --max-seconds 600 --where tempo>=120 --rested-days 7 "
         "--artist-gap 0 --album-gap 9 --main-versions --long 1 --same-artist 1 --same-label -1"
     )
-    run("mix --minutes 45")
+    run("mix --minutes 45 --toward t9 --curve peak --exclude-track t2 --include long")
     everything, timed = requests
     assert everything.model_fields_set | timed.model_fields_set == set(MixRequest.model_fields)
     assert everything.steer == Steer(
@@ -144,8 +144,8 @@ def test_titles_are_shown_as_text(run, home):
         ("mix --preset jolly", "deep-cuts"),
         ("mix zzzz --method markov", "zzzz"),
         ("mix --batch - --method best", "markov"),
-        ("mix -o mix.txt", ".xspf"),
-        ("mix -o mix.m3u8", "no path"),
+        ("mix -o mix.doc", ".xspf"),
+        ("mix -o mix.m3u8 --method markov", "no path"),
         ("mix -o nowhere/mix.csv", "no folder nowhere"),
         ("mix --batch missing.jsonl", "no file missing.jsonl"),
         ("mix --batch - -o mix.csv", "takes no -o"),

@@ -78,6 +78,9 @@ class Default(Method):
     def scores(self, state: Moment, allowed: Ints) -> Floats:
         return state.log_probabilities(allowed)
 
+    def rough_scores(self, state: Moment, allowed: Ints) -> Floats:
+        return state.log_probabilities(allowed, ranked=False)
+
     def belonging(self, state: Moment, tracks: Ints) -> Floats | float:
         person, members = state.ear.person, self.taste.counts.neighbours.members
         own = person.appetite(self.data, tracks) if person and state.ear.leads else 0.0

@@ -98,6 +98,10 @@ class Method(ABC):
         `allowed` holds distinct track rows in rising order. Every score is finite.
         """
 
+    def rough_scores(self, state: Any, allowed: Ints) -> Floats:
+        """Scores that may be cheaper and less exact, for when they only break ties."""
+        return self.scores(state, allowed)
+
     def belonging(self, state: Any, tracks: Ints) -> Floats | float:
         """What to add to each track's score throughout a mix that starts from this state."""
         return 0.0

@@ -87,16 +87,16 @@ class Moment:
             return Moment(taste, history, self.ear, memory, ballots)
         return taste.after(history, self.ear, memory)
 
-    def log_probabilities(self, tracks: Ints) -> Floats:
+    def log_probabilities(self, tracks: Ints, *, ranked: bool = True) -> Floats:
         """Over `tracks`, which are distinct."""
         spread = self.spread(tracks)
         first = self.first_stage(spread, Tally(tracks, len(self.taste.data.catalog)))
         scores = np.log(first)
-        if self.taste.ranker is not None and len(self.history):
+        if ranked and self.taste.ranker is not None and len(self.history):
             top = best(first, CANDIDATES)
             evidence = self.evidence(tracks[top], first[top], broadest(spread)[top])
-            ranked = scores[top] + correction(np, self.taste.ranker, evidence)
-            scores[top] = log_softmax(ranked) + np.log(first[top].sum())
+            corrected = scores[top] + correction(np, self.taste.ranker, evidence)
+            scores[top] = log_softmax(corrected) + np.log(first[top].sum())
         if person := self.ear.person:
             scores += person.leanings.take(tracks)
         return scores
