@@ -86,6 +86,8 @@ def test_only_the_ratios_of_the_sliders_count(scene_engine):
     whole = scene_engine.mix(["folk1"], seed=3, steer=Steer(popular=0.5))
     halved = scene_engine.mix(["folk1"], seed=3, steer=Steer(taste=0.5, popular=0.25))
     assert whole == halved != scene_engine.mix(["folk1"], seed=3)
+    alone, tiny = (Steer(taste=0, popular=weight) for weight in (1, 5e-324))
+    assert scene_engine.mix(seed=3, steer=tiny) == scene_engine.mix(seed=3, steer=alone)
 
 
 def test_with_no_taste_a_slider_alone_decides(scene_engine):

@@ -159,7 +159,9 @@ def sliders_of(
     strongest = max(map(abs, weights.values()))
     if not strongest:
         raise InputError("Every slider is 0, taste too. Raise taste or another slider.")
-    taste = max(weights.pop("taste"), LEAST_TASTE * strongest)
+    # As shares of the strongest, or the floor under taste could underflow to 0.
+    weights = {name: weight / strongest for name, weight in weights.items()}
+    taste = max(weights.pop("taste"), LEAST_TASTE)
     sliders, notes = [], []
     for name in filter(weights.get, weights):
         slider = slider_named(name, weights[name] / taste, method, context)
