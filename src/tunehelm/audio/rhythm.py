@@ -9,13 +9,14 @@ from tunehelm.catalog.arrays import Floats
 
 TEMPOS = np.geomspace(50, 210, 600)
 # Of tempos that fit equally, listeners tap the one nearest to this.
-USUAL_TEMPO, USUAL_OCTAVES = 110, 1.0
+USUAL_TEMPO, USUAL_OCTAVES = 120, 1.2
 BEATS = 4  # a tempo must fit at each of this many multiples of its period
 WEAKEST_BEAT = 0.15
 # Onsets that vary less than this are the ripple of a steady sound.
 STEADY = 0.03
 RECENT = 4  # frames that an onset must top, which the beating of close partials does not
 ENERGY_WEIGHT = 0.25
+AMPLE_ENERGY = 0.2  # of the most at any rate; more would only favour the fastest notes
 DRIFT = 0.04  # of the tempo, between windows
 PADDED = 2048  # frames: twice the longest window, so that the autocorrelation does not wrap
 FINER = 4  # lags in a frame
@@ -38,6 +39,7 @@ def rhythm(windows: list[Floats]) -> Rhythm:
     )
     # Half the tempo fits as well as the tempo does, but has less of the onsets' energy.
     energy = np.interp(TEMPOS / 60, np.fft.rfftfreq(PADDED, 1 / FRAME_RATE), spectra.mean(0))
+    energy = np.minimum(energy, AMPLE_ENERGY * spectra.mean(0).max())
     usual = np.exp(-0.5 * (np.log2(TEMPOS / USUAL_TEMPO) / USUAL_OCTAVES) ** 2)
     rough = TEMPOS[np.argmax(fits.mean(0) * energy**ENERGY_WEIGHT * usual)]
     # Players drift, so each window has its own tempo near the common one.

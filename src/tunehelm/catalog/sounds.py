@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tunehelm.catalog.arrays import Bools, Floats, Ints
 
 # Raise it whenever a descriptor changes: results of another version are ignored, and redone.
-VERSION = 4
+VERSION = 5
 
 NAMED = (
     "tempo",  # beats a minute; NaN where there is no beat
