@@ -99,6 +99,12 @@ def test_a_track_is_playable_while_any_copy_is(home):
     )
 
 
+def test_a_server_that_drops_a_track_leaves_a_tables_path_playable(home):
+    home.add("track_id,title,artist,path\nt1,Tide,Pike,/a.mp3\n")
+    home.tell((SERVED[0], replace(SERVED[1], available=False)))
+    assert (home.view["ids"], home.status.playable) == (["t1"], 1)
+
+
 def test_a_retagged_file_lets_go_of_its_old_match(home):
     home.tell(file("Pike | Tide", codes=Codes(spotify="abc")))
     home.tell(heard("Pike | Tide"), 0)

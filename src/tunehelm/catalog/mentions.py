@@ -135,7 +135,8 @@ def track_of(public_id: str, members: Sequence[Mention], *, own: bool) -> Track:
     # A file that a scan has seen comes before a path in a table, and that before a missing file.
     copies = sorted((it for it in members if it.is_copy), key=lambda it: _TRUST[it.available])
     places = [it.locations[0] for it in copies if it.locations]
-    gone = any(it.available is False for it in copies) and not copies[0].available
+    file_missing = any(it.locations and it.available is False for it in copies)
+    gone = copies and (not copies[0].is_playable or (file_missing and not copies[0].available))
     if copies and copies[0].available:
         places = [it.locations[0] for it in copies if it.locations and it.is_playable]
     standing = Standing.PLAYABLE if copies else said.standing
