@@ -88,7 +88,7 @@ def test_schemathesis_finds_no_server_error(tmp_path):
         operations = [found.ok() for found in schema.get_all_operations()]
         assert len(operations) > 30
         for operation in sorted(operations, key=lambda it: it.method.upper() == "DELETE"):
-            fuzz(operation, real, base_url=site.url, headers=headers)
+            fuzz(operation, real, base_url=site.url, headers=headers, timeout=120)
 
 
 def fuzz(operation, real, **connection):
@@ -104,6 +104,8 @@ def fuzz(operation, real, **connection):
     @given(cases, st.booleans())
     def answers(case, use_real):
         case = made_real(case, real) if use_real else case
+        if isinstance(case.query, dict):
+            case.query.pop("wait", None)
         case.call_and_validate(checks=[not_a_server_error], **connection)
 
     answers()

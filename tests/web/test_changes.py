@@ -26,7 +26,7 @@ def test_a_track_is_usable_when_its_reply_comes_and_listens_count_once(own_site)
     path = str(site.library.home.parent / "music" / "0.wav")
     new = {"track_id": 99, "title": "New", "artist": "A feat. B", "columns": {"Mood": "calm"}}
     tracks = [new | {"path": path}, {"track_id": "t2", "available": False}]
-    assert site.service.post("/v1/tracks", json={"tracks": tracks}).json()["in_use"]
+    assert site.service.post("/v1/tracks?wait=120", json={"tracks": tracks}).json()["in_use"]
     (track,) = site.bob.post("/v1/mix", json={"where": ["mood=calm"]}).json()["tracks"]
     assert (track["id"], track["artists"], track["playable"]) == ("99", ["A", "B"], True)
     assert "t2" not in ids(site.bob.post("/v1/mix", json={"length": 40}))

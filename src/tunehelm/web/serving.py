@@ -23,9 +23,10 @@ from tunehelm.web.metrics import Metrics
 from tunehelm.web.worker import FAILED, Job, Worker
 
 FIRST_FIT_SECONDS = 120
-REFRESH_SECONDS = 30
+NEW_SEED_SECONDS = 30
 # Each holds a thread, and other routes need some.
 MOST_WAITING_REQUESTS = 16
+# A count that took over a tenth of a second is kept twenty times as long as it took.
 QUICK_SECONDS, KEPT_PER_SECOND = 0.1, 20
 
 
@@ -67,7 +68,8 @@ class Serving:
         """If a seed was imported a moment ago, no model can answer until it has been taken in."""
         catalog = self.catalog(request.method)
         unknown = [seed for seed in request.seeds if catalog.ids.find(seed) is None]
-        if unknown and self.library.holds_any(unknown) and self.catch_up(request.method):
+        if unknown and self.library.holds_any(unknown):
+            self.catch_up(NEW_SEED_SECONDS, request.method)
             return self.catalog(request.method)
         return catalog
 
@@ -80,17 +82,17 @@ class Serving:
             held = self._suggestions = Suggestions(data)
         return held
 
-    def catch_up(self, method: str | None = None) -> bool:
-        """Wait a while for the model to hold what was just written. Returns whether it does."""
+    def catch_up(self, seconds: float, method: str | None = None) -> bool:
+        """Whether the model holds all that was written, after waiting that long at most."""
         method = method or self.settings.method
-        if not self.library.has_model(method):
+        if not (seconds and self.library.has_model(method)):
             return False
-        if not self.library.is_in_use(method):
-            job = self.worker.submit(Job(kind="refresh", method=method))
-            # The job may go on to train afresh, and that need not be waited for.
-            self._wait(lambda: job.has_ended or self.library.is_in_use(method), REFRESH_SECONDS)
-            return job.state == "done" or self.library.is_in_use(method)
-        return True
+        if self.library.is_in_use(method):
+            return True
+        job = self.worker.submit(Job(kind="refresh", method=method))
+        # The job may go on to train afresh, and that need not be waited for.
+        self._wait(lambda: job.has_ended or self.library.is_in_use(method), seconds)
+        return job.state == "done" or self.library.is_in_use(method)
 
     def overview(self) -> Overview:
         """Pages poll for it, so one that is slow to count is kept for a while."""

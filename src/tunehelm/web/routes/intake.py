@@ -15,8 +15,12 @@ from tunehelm.web.callers import Caller, Listener, TrustedCaller
 from tunehelm.web.faults import Refusal
 
 MAX_RECORDS = 10_000
+# Under the five seconds after which some clients give up.
+TRACKS_WAIT_SECONDS = 4
 
-Wait = Annotated[bool, Query(description="Reply only once mixes use what was sent.")]
+Wait = Annotated[
+    float, Query(ge=0, le=300, description="The most seconds to wait for mixes to use the change.")
+]
 
 router = new_router("intake", max_bytes=16 * MIB)
 
@@ -34,7 +38,7 @@ class Received(Taken):
 
 
 @router.post("/tracks")
-def add_tracks(call: TrustedCaller, body: NewTracks, wait: Wait = True) -> Received:
+def add_tracks(call: TrustedCaller, body: NewTracks, wait: Wait = TRACKS_WAIT_SECONDS) -> Received:
     """Add tracks, or update them by id: all of them, or after an error none."""
     folders = call.serving.music_folders()
     for at, track in enumerate(body.tracks):
@@ -46,18 +50,18 @@ def add_tracks(call: TrustedCaller, body: NewTracks, wait: Wait = True) -> Recei
                 field=f"tracks.{at}.path",
             )
     taken = call.library.add_tracks(body.tracks)
-    return Received(counts=taken.counts, in_use=wait and call.serving.catch_up())
+    return Received(counts=taken.counts, in_use=call.serving.catch_up(wait))
 
 
 @router.post("/listens")
-def add_listens(call: Caller, listener: Listener, body: NewListens, wait: Wait = False) -> Received:
+def add_listens(call: Caller, listener: Listener, body: NewListens, wait: Wait = 0) -> Received:
     """Add listens: all of them, or after an error none. One that is sent again counts once."""
     listens = [
         listen.model_copy(update={"listener": call.listener(listen.listener or listener)})
         for listen in body.listens
     ]
     taken = call.library.add_listens(listens)
-    return Received(counts=taken.counts, in_use=wait and call.serving.catch_up())
+    return Received(counts=taken.counts, in_use=call.serving.catch_up(wait))
 
 
 def _lies_in(path: str, folders: Sequence[Path]) -> bool:
