@@ -42,6 +42,7 @@ class Linker:
         self._first_new = bulk.next_id(connection, mentions)
         self._added: list[int] = []  # each stands as a track of its own so far
         self._unsettled: set[int] = set()
+        self.has_renamed = False  # whether a mention that was there before has a new track id
         self._recent: dict[int, Profile] = {}  # of those just written
 
     def note(
@@ -91,12 +92,13 @@ class Linker:
         }
         for block in bulk.blocks(list(new)):
             stored = select(identities).where(identities.c.mention_id.in_(block))
-            changed = [
-                row[0] for row in bulk.read_rows(self._connection, stored) if row != new[row[0]]
-            ]
+            rows = map(Identity._make, bulk.read_rows(self._connection, stored))
+            old = {row.mention_id: row for row in rows if row != new[row.mention_id]}
+            changed, earlier = list(old), [id_ for id_ in old if id_ < self._first_new]
+            self.has_renamed |= any(old[id_].track_id != new[id_].track_id for id_ in earlier)
             self._connection.execute(delete(identities).where(identities.c.mention_id.in_(changed)))
             bulk.insert_rows(self._connection, identities, [new[id_] for id_ in changed])
-            if any(id_ < self._first_new for id_ in changed):  # anyone may have heard it
+            if earlier:  # anyone may have heard them
                 forget_totals(self._connection)
 
 
