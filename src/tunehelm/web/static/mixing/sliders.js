@@ -11,7 +11,8 @@ const SLIDERS = [
   { name: "recent", label: "Era", ends: ["Older", "Newer"], min: -1 },
   { name: "familiar", label: "Familiarity", ends: ["New to me", "Favourites"], min: -1 },
   { name: "smooth", label: "Flow", ends: ["Varied", "Smooth"], min: 0 },
-  { name: "taste", label: "Taste", ends: ["Loose", "Faithful"], min: 0 },
+  // With no taste and the others at rest, there would be nothing to mix by.
+  { name: "taste", label: "Taste", ends: ["Loose", "Faithful"], min: 0.1 },
 ];
 
 export function steeringPanel(presets, initial, onchange) {

@@ -26,7 +26,10 @@ export const noteList = (notes) => notes.map((note) => el("p.note", {}, icon("in
 export function loaded(waiting, load) {
   const slot = el("div.slot", {}, waiting);
   async function reload() {
-    fill(slot, await load(reload).catch((error) => errorState(error, reload)));
+    const content = await load(reload).catch((error) => errorState(error, reload));
+    // The focus would otherwise fall back to the top of the page.
+    if (slot.contains(document.activeElement)) slot.closest("main").focus({ preventScroll: true });
+    fill(slot, content);
   }
   reload();
   return Object.assign(slot, { reload });

@@ -21,17 +21,15 @@ export function trackList({ label, signal, onplay, choices = () => [], badge = (
   const element = el("ol.tracks", { "aria-label": label, onkeydown, onfocusin });
   let rows = new Map();
   let tabbable = null;
+  const items = () => [...rows.values()].map(({ item }) => item);
 
   function show(tracks) {
     const focused = focusIn(element);
     const animated = rows.size > 0 && tracks.length <= MOST_ANIMATED && motionIsWelcome();
-    const tops = animated && new Map([...rows.values()].map(({ item }) => [item, item.offsetTop]));
+    const tops = animated && new Map(items().map((item) => [item, item.offsetTop]));
     rows = reused(rows, tracks, (track) => row(track, onplay, choices));
     for (const { track, update } of rows.values()) update(badge(track));
-    arrange(
-      element,
-      [...rows.values()].map(({ item }) => item),
-    );
+    arrange(element, items());
     if (animated) glide(element, tops);
     markPlaying();
     makeTabbable(element.contains(tabbable) ? tabbable : element.firstChild);
@@ -111,9 +109,9 @@ function row(first, onplay, choices) {
   function update(badge) {
     tag.textContent = badge;
     reason.textContent = reason.title = capitalised(made.track.reason);
-    choices(made.track).forEach(
-      ({ pressed }, column) => (buttons[column].ariaPressed = pressed ?? null),
-    );
+    for (const [column, { pressed }] of choices(made.track).entries()) {
+      buttons[column].ariaPressed = pressed ?? null;
+    }
   }
 
   const made = { item, track: first, update };

@@ -34,8 +34,8 @@ export function seekBar(signal) {
     const { duration } = deck.status.value;
     range.disabled = !duration;
     range.max = Math.floor(duration);
-    range.value = position;
-    range.style.setProperty("--to", duration ? position / duration : 0);
+    range.value = Math.floor(position);
+    range.style.setProperty("--to", range.valueAsNumber / range.max || 0);
     range.ariaValueText = `${clock(position)} of ${clock(duration)}`;
     elapsed.textContent = clock(position);
     total.textContent = clock(duration);

@@ -40,7 +40,7 @@ function account({ listener, role }) {
   const element = el(
     "button.account",
     { type: "button", "aria-label": `${name}: theme, shortcuts and signing out`, onclick },
-    el("span.initial", {}, [...name][0].toUpperCase()),
+    el("span.initial", { "data-letter": [...name][0].toUpperCase() }),
     el("span.title", {}, name),
   );
   return element;

@@ -48,7 +48,7 @@ export default {
       stepRow(step, mayStart, signal),
     );
     const notes = el("div");
-    library.watch((status) => fill(notes, noteList(status.notes)), signal);
+    library.watch((status) => fill(notes, noteList(status.tracks ? status.notes : [])), signal);
     return [...header, el("ol.steps", { "aria-label": "Progress" }, steps), notes, importGuide()];
   },
 };
@@ -136,6 +136,10 @@ function importGuide() {
       command(`tunehelm import ${paths}`),
     ),
   );
-  const where = "Run any of these on the server. One is enough to begin.";
+  const where = [
+    "One of these is enough to begin. Run it on the server, with the same ",
+    el("code", {}, "--home"),
+    " if it has one.",
+  ];
   return section("What to import", el("p.prose", {}, where), el("div.sources", {}, cards));
 }

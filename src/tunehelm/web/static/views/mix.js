@@ -128,12 +128,24 @@ function result(signal) {
     rows.element.ariaBusy = busy;
     rows.show(error ? [] : (tracks ?? []));
     fill(standIn, error ? errorState(error, () => ask()) : standInFor(tracks));
-    fill(notesBelow, error ? [] : noteList(notes));
+    fill(notesBelow, error ? [] : noteList(notes), removedNote(draft.value));
   }
 
   draft.watch(show, signal);
   progress.watch(show, signal);
   return [standIn, rows.element, notesBelow];
+}
+
+function removedNote({ removed }) {
+  if (!removed.length) return null;
+  const letBack = el("button", { type: "button", onclick: () => ask({ removed: [] }) }, "Reset");
+  return el(
+    "p.note",
+    {},
+    icon("info"),
+    `Kept out: ${counted(removed.length, "removed track")}.`,
+    letBack,
+  );
 }
 
 function standInFor(tracks) {

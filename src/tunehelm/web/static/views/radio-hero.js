@@ -11,6 +11,20 @@ import { canPlay, WHY_SILENT } from "../server/library.js";
 
 const LONG_TITLE = 20;
 
+const TO_LISTEN = {
+  eyebrow: "Your radio",
+  title: "Press play",
+  text: "Skip what you are not in the mood for, and it changes course.",
+  action: playButton,
+};
+
+const TO_MIX = {
+  eyebrow: "No audio here",
+  title: "Mix it, take it with you",
+  text: WHY_SILENT,
+  action: () => el("a.button.primary.large", { href: "#/mix" }, "Make a mix"),
+};
+
 /** `covers` resolves to tracks whose art stands for the library. */
 export function hero(covers, signal) {
   const element = el("header.hero.on-air");
@@ -21,12 +35,8 @@ export function hero(covers, signal) {
       const hadFocus = element.contains(document.activeElement);
       shown?.abort();
       shown = new AbortController();
-      fill(
-        element,
-        on
-          ? nowPlaying(element, AbortSignal.any([signal, shown.signal]))
-          : invitation(element, covers),
-      );
+      const whileShown = AbortSignal.any([signal, shown.signal]);
+      fill(element, on ? nowPlaying(element, whileShown) : invitation(element, covers));
       if (hadFocus) element.querySelector(".play, .primary").focus();
     },
     signal,
@@ -40,16 +50,9 @@ function invitation(banner, covers) {
     fill(picture, collage(tracks));
     if (picture.isConnected) tint(banner, picture);
   });
-  const [eyebrow, title, text, action] = canPlay()
-    ? [
-        "Your radio",
-        "Press play",
-        "Skip what you are not in the mood for, and it changes course.",
-        playButton(),
-      ]
-    : ["No audio here", "Mix it, take it with you", WHY_SILENT, mixLink()];
+  const { eyebrow, title, text, action } = canPlay() ? TO_LISTEN : TO_MIX;
   const words = [el("p.eyebrow", {}, eyebrow), el("h1", {}, title), el("p.byline.prose", {}, text)];
-  return [picture, el("div.details", {}, words, el("div.toolbar", {}, action))];
+  return [picture, el("div.details", {}, words, el("div.toolbar", {}, action()))];
 }
 
 function playButton() {
@@ -63,8 +66,6 @@ function playButton() {
   const play = button("Play my radio", start, { symbol: "play", style: "primary.large" });
   return play;
 }
-
-const mixLink = () => el("a.button.primary.large", { href: "#/mix" }, "Make a mix");
 
 function nowPlaying(banner, signal) {
   const picture = el("div.sleeve");
