@@ -12,6 +12,7 @@ from sqlalchemy.exc import OperationalError
 from tunehelm.catalog.names import fold
 from tunehelm.errors import InputError
 from tunehelm.mixing.lookup import closest, did_you_mean
+from tunehelm.services.connections import erase_unused_secrets
 from tunehelm.services.home import Home
 from tunehelm.services.models_shelf import Shelf
 from tunehelm.store import Store, forgetting
@@ -67,6 +68,7 @@ def forget(home: Home, source: str | None, listener: str | None) -> Holding:
             "disk is writable and has room."
         ) from error
     _delete_models(home)
+    erase_unused_secrets(store)
     try:
         forgetting.erase_free_space(store)
     except sqlite3.OperationalError as error:

@@ -2,12 +2,14 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from tunehelm.catalog.mentions import Mention
 from tunehelm.catalog.names import fold
 from tunehelm.sources.folders.fingerprints import digest
+
+T = TypeVar("T")
 
 # 48 bits. An id that is taken is passed over, so a clash costs nothing.
 _ID_DIGITS = 12
@@ -50,19 +52,31 @@ _CLUES: list[Callable[[Traits], Hashable]] = [
 def recognise(arrived: Sequence[Traits], vacated: dict[str, Traits], taken: Taken) -> list[str]:
     """An id for each arrival: that of the vacated one which it is, or else a new one."""
     ids: dict[int, str] = {}
-    left = dict(sorted(vacated.items(), key=lambda item: item[1].path))
-    for clue in _CLUES:
-        if not left:
+    pair_up(ids, arrived, dict(sorted(vacated.items(), key=lambda item: item[1].path)), _CLUES)
+    _add_new_ids(ids, arrived, taken)
+    return [ids[at] for at in range(len(arrived))]
+
+
+def pair_up(
+    ids: dict[int, str],
+    arrived: Sequence[T],
+    left: dict[str, T],
+    clues: Iterable[Callable[[T], Hashable]],
+) -> None:
+    """Move each id from `left` to `ids`, under the place of an arrival that shares a clue with it.
+
+    An empty clue is shared with nothing.
+    """
+    for clue in clues:
+        if not left or len(ids) == len(arrived):
             break
         candidates = defaultdict[Hashable, deque[str]](deque)
         for id_, traits in left.items():
             candidates[clue(traits)].append(id_)
         for at, traits in enumerate(arrived):
-            if at not in ids and (fitting := candidates.get(clue(traits))):
+            if at not in ids and (key := clue(traits)) and (fitting := candidates.get(key)):
                 ids[at] = fitting.popleft()
                 del left[ids[at]]
-    _add_new_ids(ids, arrived, taken)
-    return [ids[at] for at in range(len(arrived))]
 
 
 def _add_new_ids(ids: dict[int, str], arrived: Sequence[Traits], taken: Taken) -> None:

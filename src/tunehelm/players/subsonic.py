@@ -1,0 +1,257 @@
+"""Subsonic and OpenSubsonic servers, such as Navidrome, gonic and Supysonic."""
+
+import os
+import re
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
+from hashlib import md5
+from typing import Any, BinaryIO
+
+from tunehelm.catalog.playlist_marks import MADE_BY
+from tunehelm.players.fields import Json, field, moment, number, rows, tags_of, text
+from tunehelm.players.http import IDS_IN_A_URL, PAGE, Http, PassingError, chunks
+from tunehelm.players.protocol import (
+    Item,
+    LoginError,
+    Playlist,
+    RefusedError,
+    ServerError,
+    Streamer,
+    rating_of,
+)
+
+VERSION = "1.16.1"
+TOKENS_SINCE = (1, 13)
+# The protocol's error codes.
+MISSING_PARAMETER, NOT_FOUND = 10, 70
+WRONG_VERSION, WRONG_LOGIN, NO_TOKENS = (20, 30), (40, 44), (MISSING_PARAMETER, 41, 42)
+NO_FORMS = (MISSING_PARAMETER, 400, 404, 405, 411, 413, 415, 501)  # the others are HTTP's
+MOST_CHECKED = 200  # of the tracks that a listing lacks
+
+
+class Subsonic(Streamer):
+    def __init__(self, address: str, user: str) -> None:
+        self._http = Http(address, without=("/rest", "/app"))
+        self.address, self._user = self._http.address, user
+        self._login: dict[str, str] = {}
+        self._version = self._its_version = VERSION
+
+    def log_in(self, secret: str) -> str:
+        """With no user, the secret is an API key."""
+        salt, plain = os.urandom(8).hex(), secret.encode(errors="surrogateescape")
+        token = md5(plain + salt.encode(), usedforsecurity=False).hexdigest()
+        self._http.hide(secret, token, plain.hex())
+        if not self._user:
+            try:
+                self._ping({"apiKey": secret})
+            except RefusedError as error:
+                raise LoginError(f"{self.address} takes no API key. Add --user.") from error
+            return secret
+        try:
+            self._ping({"u": self._user, "t": token, "s": salt})
+        except (RefusedError, LoginError) as error:
+            is_old = tuple(map(int, re.findall(r"\d+", self._its_version))) < TOKENS_SINCE
+            if not (is_old or (isinstance(error, RefusedError) and error.code in NO_TOKENS)):
+                raise
+            self._ping({"u": self._user, "p": f"enc:{plain.hex()}"})
+        return secret
+
+    def libraries(self) -> dict[str, str]:
+        folders = rows(self._call("getMusicFolders"), "musicFolders", "musicFolder")
+        return {text(it.get("id")): text(it.get("name")) for it in folders}
+
+    def items(self, libraries: Sequence[str] | None) -> Iterator[Item]:
+        starred = self._starred()
+        for within in [{}] if libraries is None else [{"musicFolderId": it} for it in libraries]:
+            for song in self._songs(within):
+                if not (song.get("isVideo") is True or song.get("isDir") is True):
+                    yield _item(song, text(song["id"]) in starred)
+
+    def confirm_gone(self, missing: Sequence[str], present: str) -> set[str]:
+        """There is no total, and Navidrome gives an empty page when its database fails."""
+        if not self._has(present):
+            return set()
+        asked = missing[:: len(missing) // MOST_CHECKED + 1]
+        gone = {id_ for id_ in asked if self._has(id_) is False}
+        return set(missing) if len(gone) == len(asked) else gone
+
+    def playlists(self) -> list[Playlist]:
+        return [
+            Playlist(text(it.get("id")), text(it.get("name")), MADE_BY in text(it.get("comment")))
+            for it in rows(self._call("getPlaylists"), "playlists", "playlist")
+            if not self._user or text(it.get("owner")).casefold() in ("", self._user.casefold())
+            if not it.get("validUntil")  # a smart playlist, which nobody chose track by track
+        ]
+
+    def entries(self, playlist: str) -> list[str]:
+        reply = self._call("getPlaylist", id=playlist)
+        return [text(song.get("id")) for song in rows(reply, "playlist", "entry")]
+
+    def create(self, name: str, items: Sequence[str]) -> str:
+        before = {it.id for it in self.playlists()}
+        self._call("createPlaylist", repeatable=False, name=name, songId=items[:IDS_IN_A_URL])
+        # Only from version 1.14 does the reply hold the playlist.
+        new = [it for it in self.playlists() if it.id not in before]
+        if not (made := [it.id for it in new if it.name == name or len(new) == 1]):
+            raise ServerError(f"{self.address} made no playlist. May this login make one?")
+        try:
+            with suppress(RefusedError):  # the store's record of it serves in place of the mark
+                self._call("updatePlaylist", playlistId=made[0], comment=MADE_BY, public="false")
+            self._append(made[0], items[IDS_IN_A_URL:])
+        except ServerError:
+            with suppress(ServerError):
+                self._call("deletePlaylist", id=made[0])
+            raise
+        return made[0]
+
+    def replace(self, playlist: str, items: Sequence[str]) -> None:
+        if len(items) <= IDS_IN_A_URL:
+            self._call("createPlaylist", playlistId=playlist, songId=items)
+        elif not self._replaced_by_form(playlist, items):
+            self._append(playlist, items)
+        old = range(len(self.entries(playlist)) - len(items))
+        for places in chunks(old[::-1]):
+            self._call(
+                "updatePlaylist", repeatable=False, playlistId=playlist, songIndexToRemove=[*places]
+            )
+
+    def download(self, item: str, file: BinaryIO) -> None:
+        # Supysonic counts `stream` as a play.
+        self._http.download("/rest/download.view", file, params=self._signed({"id": item}))
+
+    def artist_name(self, artist: str) -> str:
+        return text(field(self._call("getArtist", id=artist), "artist", "name"))
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _ping(self, login: dict[str, str]) -> None:
+        self._login = login
+        try:
+            self._call("ping")
+        except RefusedError as error:
+            if error.code not in WRONG_VERSION:
+                raise
+            self._version = self._its_version
+            self._call("ping")
+
+    def _starred(self) -> set[str]:
+        """For servers that do not say so on the song."""
+        try:
+            return {
+                text(it.get("id")) for it in rows(self._call("getStarred2"), "starred2", "song")
+            }
+        except RefusedError:
+            return set()
+
+    def _songs(self, within: Json) -> Iterator[Json]:
+        def searched(offset: int) -> list[Json]:
+            counts = {"artistCount": 0, "albumCount": 0, "songCount": PAGE, "songOffset": offset}
+            reply = self._call("search3", query="", **counts, **within)
+            return rows(reply, "searchResult3", "song")
+
+        def albums(offset: int) -> list[Json]:
+            page = {"type": "alphabeticalByName", "size": PAGE, "offset": offset}
+            return rows(self._call("getAlbumList2", **page, **within), "albumList2", "album")
+
+        # Only OpenSubsonic promises that an empty search finds everything.
+        try:
+            first = searched(0)
+        except RefusedError:
+            first = []
+        if first and (yield from _paged(searched, first)):
+            return
+        for album in _paged(albums, albums(0)):
+            songs = rows(self._call("getAlbum", id=album["id"]), "album", "song")
+            yield from (song for song in songs if "id" in song)
+
+    def _has(self, item: str) -> bool | None:
+        try:
+            return bool(rows(self._call("getSong", id=item), "song")) or None
+        except RefusedError as error:
+            return False if error.code == NOT_FOUND else None
+
+    def _replaced_by_form(self, playlist: str, items: Sequence[str]) -> bool:
+        """Most servers take a form, whether or not they list that extension."""
+        form = self._signed({"playlistId": playlist, "songId": items})
+        try:
+            self._http.json("POST", "/rest/createPlaylist.view", data=form, check=self._unwrapped)
+        except (RefusedError, LoginError) as error:
+            if isinstance(error, RefusedError) and error.code not in NO_FORMS:
+                raise
+            return False
+        return True
+
+    def _append(self, playlist: str, items: Sequence[str]) -> None:
+        for part in chunks(items):
+            self._call("updatePlaylist", repeatable=False, playlistId=playlist, songIdToAdd=part)
+
+    def _call(self, method: str, *, repeatable: bool = True, **params: Any) -> Json:
+        return self._http.json(
+            "GET",
+            f"/rest/{method}.view",
+            params=self._signed(params),
+            check=self._unwrapped,
+            repeatable=repeatable,
+        )
+
+    def _signed(self, params: Json) -> Json:
+        return {**self._login, "v": self._version, "c": "tunehelm", "f": "json", **params}
+
+    def _unwrapped(self, reply: Any) -> Json:
+        """An error comes inside an HTTP 200."""
+        body = field(reply, "subsonic-response")
+        if not isinstance(body, dict):
+            raise PassingError(
+                f"{self.address} did not answer as Subsonic does. Check the address."
+            )
+        self._its_version = text(body.get("version")) or VERSION
+        if body.get("status") == "ok":
+            return body
+        code = int(number(field(body, "error", "code")))
+        if code in WRONG_LOGIN:
+            raise LoginError(
+                f"{self.address} refused the user name or password. Check them, and connect again."
+            )
+        said = self._http.quoted(text(field(body, "error", "message"))) or "no reason given"
+        raise RefusedError(f"{self.address} answered with error {code}: {said}.", code)
+
+
+def _paged(page_at: Callable[[int], list[Json]], first: list[Json]) -> Generator[Json, None, bool]:
+    """Returns False if the server heeds no offset. Only an empty page, seen twice, is the end."""
+    seen: set[str] = set()
+    page, offset = first, 0
+    while page:
+        fresh = {text(row["id"]): row for row in page if "id" in row}
+        if fresh.keys() <= seen:
+            return False
+        yield from (row for id_, row in fresh.items() if id_ not in seen)
+        seen |= fresh.keys()
+        offset += len(page)
+        page = page_at(offset) or page_at(offset)
+    return True
+
+
+def _item(song: Json, is_starred: bool) -> Item:
+    tags = tags_of(
+        title=song.get("title"),
+        artist=[it.get("name") for it in rows(song, "artists")] or song.get("artist"),
+        albumartist=song.get("displayAlbumArtist"),
+        album=song.get("album"),
+        genre=[it.get("name") for it in rows(song, "genres")] or song.get("genre"),
+        year=song.get("year"),
+        track=song.get("track"),
+        disc=song.get("discNumber"),
+        musicbrainz_trackid=song.get("musicBrainzId"),
+        isrc=song.get("isrc"),
+    )
+    liked = is_starred or bool(song.get("starred"))
+    return Item(
+        text(song["id"]),
+        tags,
+        text(song.get("path")),
+        number(song.get("duration")),
+        rating_of(number(song.get("userRating")), liked=liked),
+        int(number(song.get("playCount"))),
+        last_played=moment(song.get("played")),
+    )
