@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 from tunehelm.errors import InputError
@@ -17,15 +18,16 @@ def check_writable(path: Path) -> None:
         raise InputError(f"The folder {path.parent} is not writable. Write somewhere else.")
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes, *, mode: int | None = None) -> None:
+    """mode: the permissions, which then hold from the first byte. By default, the old file's."""
     path = path.resolve()  # a link keeps pointing at its file
     draft = path.with_name(f".tunehelm-{os.urandom(6).hex()}.part")
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=mode or 0o666)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
+        if mode is None and path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
     finally:

@@ -78,8 +78,10 @@ def test_every_field_of_a_request_has_an_option(run, requests):
         "--artist-gap 0 --album-gap 9 --main-versions --long 1 --same-artist 1 --same-label -1"
     )
     run("mix --minutes 45 --toward t9 --curve peak --exclude-track t2 --include long")
-    everything, timed = requests
-    assert everything.model_fields_set | timed.model_fields_set == set(MixRequest.model_fields)
+    everything, timed = requests  # --to needs a player, and is tested with them
+    assert everything.model_fields_set | timed.model_fields_set == set(MixRequest.model_fields) - {
+        "player"
+    }
     assert everything.steer == Steer(
         taste=0.9,
         smooth=0,

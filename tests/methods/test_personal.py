@@ -119,3 +119,9 @@ def test_a_small_history_trains_a_ranker_that_continues_a_new_album():
     for album in albums[60:]:
         assert ids_of(engine.next(album + album[:2], top=1)) == [album[2]]
         assert ids_of(engine.next(album[:5], top=1)) == [album[5]]
+
+
+def test_a_listener_who_has_only_skipped_gets_a_mix(even):
+    data = dataset(TRACKS, plays={"me": {}})
+    engine = even.laid_over(replace(data, skips=marks(data, {"a0": 5})))
+    assert len(engine.mix().tracks) == 20

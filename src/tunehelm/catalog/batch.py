@@ -15,6 +15,8 @@ from tunehelm.catalog.mentions import Mention
 TABLES = "tables"
 # The source of what listeners do in tunehelm's own radio and player.
 LIVE = "radio"
+# The source of the listens that scrobblers send to the server.
+SCROBBLES = "scrobbles"
 # The sources of all music folders, and of all playlist files.
 FILES = "files"
 PLAYLIST_FILES = "playlist-files"

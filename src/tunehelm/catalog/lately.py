@@ -1,8 +1,10 @@
 """What a listener has said and done that the model does not hold. It is read for each query."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from tunehelm.catalog.arrays import Bools
 from tunehelm.catalog.dataset import OWNER, Marks
 
 BanKind = Literal["track", "artist", "genre", "folder"]
@@ -21,3 +23,4 @@ class Lately:
     skips: Marks = field(default_factory=Marks)
     ratings: Marks = field(default_factory=Marks)
     bans: tuple[Ban, ...] = ()
+    playable_on: Callable[[str], Bools] | None = None  # the tracks of a player, by its name

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import typer
 
+from tunehelm.cli import pushing
 from tunehelm.cli.options import open_library
 from tunehelm.cli.terminal import Bars, Column, show_json, show_table, tell
 from tunehelm.errors import InputError
@@ -41,6 +42,7 @@ def respond(
         if batch:
             _answer_lines(library, batch, request, bars)
             return
+        pushing.check_login(context, library)
         mix = library.answer(request)
         bars.clear()
         deliver(context, library, mix, output, as_json, ranked=isinstance(request, NextRequest))
@@ -48,6 +50,7 @@ def respond(
 
 def check_output(context: typer.Context, output: Path | None) -> None:
     """Refuse a destination that will not do, before the work of making a mix."""
+    pushing.check(context)
     options = _path_options(context)
     if output:
         from tunehelm.exports import check_destination
@@ -76,6 +79,7 @@ def deliver(
     ranked: bool = False,
 ) -> None:
     """Write the file or show the tracks, and then the notes."""
+    mix = pushing.push(context, library, mix)
     if output:
         mix = write(context, library, mix, output)
     if as_json:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tunehelm.cli import options
+from tunehelm.cli import options, pushing
 from tunehelm.cli.answering import given_fields, show_tracks, write
 from tunehelm.cli.rule_options import LengthOption
 from tunehelm.cli.terminal import Bars, show, show_json, tell
@@ -39,6 +39,8 @@ def run(
             rich_help_panel=options.OUTPUT,
         ),
     ] = None,
+    player: pushing.PlayerOption = None,
+    name: pushing.NameOption = None,
     relative: options.RelativeOption = False,
     path_prefix: options.PathPrefixOption = None,
     as_json: options.JsonOption = False,
@@ -46,14 +48,16 @@ def run(
     """Make today's mixes, one for each side of your taste."""
     fields = given_fields(context, DailyRequest)
     DailyRequest(**fields)  # refused before any training
+    pushing.check(context)
     with options.open_library(context, home, bars := Bars()) as library:
+        pushing.check_login(context, library)
         daily = library.daily(**fields)
         bars.clear()
-        if output:
-            for number, mix in enumerate(daily.mixes, 1):
-                mix.notes[:] = write(
-                    context, library, mix, _file(output, number), name=mix.name
-                ).notes
+        for number, mix in enumerate(daily.mixes, 1):
+            sent = pushing.push(context, library, mix, number)
+            if output:
+                sent = write(context, library, sent, _file(output, number), name=mix.name)
+            mix.notes[:] = sent.notes
     if as_json:
         show_json(daily.model_dump())
         return

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tunehelm.cli import options
+from tunehelm.cli import options, pushing
 from tunehelm.cli import rule_options as rules
 from tunehelm.cli import slider_options as sliders
 from tunehelm.cli.answering import given_fields, respond
@@ -65,6 +65,8 @@ def run(
     artist_gap: rules.ArtistGapOption = None,
     album_gap: rules.AlbumGapOption = None,
     output: options.OutputOption = None,
+    player: pushing.PlayerOption = None,
+    name: pushing.NameOption = None,
     relative: options.RelativeOption = False,
     path_prefix: options.PathPrefixOption = None,
     as_json: options.JsonOption = False,

@@ -62,6 +62,7 @@ def _start_of_day(method: Method, request: DailyRequest, now: datetime, lately: 
     plays, skips = (it.rows(it.times < midnight.timestamp()) for it in (lately.plays, lately.skips))
     each = MixRequest(
         listener=request.listener,
+        player=request.player,
         length=request.length,
         now=midnight.replace(hour=12),
         seed=now.toordinal(),

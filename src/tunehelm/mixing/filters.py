@@ -48,6 +48,8 @@ class Filters:
         """ends: the track that the mix is to end on, if there is one."""
         catalog = data.catalog
         filters = cls(catalog, notes=_left_out(catalog))
+        if request.player:
+            filters._by_player(context, request.player)
         named = [seeds.played, np.array(ends, int), *(theme.tracks for theme in seeds.themes)]
         named += filters._by_label(
             catalog.artists, "artist", request.artists, request.exclude_artists
@@ -126,6 +128,11 @@ class Filters:
                 self.notes.append(f"Cannot exclude {kind}s that the library lacks: {names}.")
             self.each.append(Filter(f"not {kind} {' or '.join(excluded)}", ~self._among(held)))
         return named
+
+    def _by_player(self, context: Context, player: str) -> None:
+        if context.lately.playable_on is None:
+            raise InputError("An engine has no players. Ask a Library.")
+        self.each.append(Filter(f"on {player}", context.lately.playable_on(player)))
 
     def _among(self, groups: list[Ints]) -> Bools:
         held = np.zeros(len(self.catalog), bool)

@@ -52,7 +52,7 @@ class Queries(ABC):
         given = defaults.model_dump(exclude_unset=True)
         for request in requests:
             try:
-                yield self.answer(request_of(type(defaults), _over(given, _fields(request))))
+                yield self.answer(request_of(type(defaults), laid_over(given, _fields(request))))
             except EmptyLibraryError:
                 raise
             except InputError as error:
@@ -74,7 +74,7 @@ def _fields(request: Fields | str | bytes) -> Fields:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _over(defaults: Fields, fields: Fields) -> Fields:
+def laid_over(defaults: Fields, fields: Fields) -> Fields:
     """Lay a request over the defaults: slider by slider, and with one kind of length."""
     merged = dict(defaults)
     if "length" in fields or "minutes" in fields:

@@ -75,6 +75,7 @@ class RuledRequest(Request):
     length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] | None = None
     minutes: Annotated[float, Field(gt=0, le=MAX_LENGTH)] | None = None
 
+    player: Words | None = None  # only tracks that the listener can play there
     # How many other tracks must lie between two of one artist, or of one album.
     artist_gap: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 3
     album_gap: Annotated[int, Field(ge=0, le=MAX_LENGTH)] = 5
@@ -123,6 +124,7 @@ class DailyRequest(UserInput):
     listener: str | None = None
     method: str = "default"
     now: Moment | None = None  # its date picks the mixes
+    player: Words | None = None
     count: Annotated[int, Field(ge=1, le=MAX_DAILY_MIXES)] | None = None  # by default, as fits
     length: Annotated[int, Field(ge=1, le=MAX_DAILY_LENGTH)] = DEFAULT_LENGTH
 

@@ -57,7 +57,7 @@ class Person:
         size = len(tracks) + 1
 
         def total(stored: Floats, newer: Floats) -> Floats:
-            return np.bincount(at_plays, np.concatenate([stored, newer]), size)
+            return _sums(at_plays, np.concatenate([stored, newer]), size)
 
         last_times, stars = np.full(size, np.nan), np.zeros(size)
         np.fmax.at(last_times, at_plays, np.concatenate([heard.last_times[own], fresh.times]))
@@ -69,7 +69,7 @@ class Person:
         lasting += LIKED_PLAYS * stars.clip(0)
         hand = clock_hands(now)
         timely = total(heard.hours[own] @ hand, clock_hands(fresh.times) @ hand)
-        skipped = np.bincount(at_skips, skips.values, size)
+        skipped = _sums(at_skips, skips.values, size)
         artists = np.append(data.catalog.artists.first[tracks] + 1, 0)
 
         def by_artist(values: Floats) -> Floats:
@@ -98,6 +98,10 @@ class Person:
         lasting[self.tracks] = self.lasting[:-1]
         wish = lasting.take(tracks) + ARTIST_APPETITE * by_artist + LEAST_APPETITE
         return (APPETITE_PULL * np.log(wish)).astype(np.float32)
+
+
+def _sums(places: Ints, values: Floats, size: int) -> Floats:
+    return np.bincount(places, values, size).astype(float)  # of nothing, it gives integers
 
 
 def _joined(stored: Marks, newer: Marks) -> Marks:

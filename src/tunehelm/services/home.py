@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 from tunehelm.errors import EmptyLibraryError, InputError
 from tunehelm.store.store import FILE_NAME, Store
 
-IMPORT_FIRST = "Import your tracks and playlists first: tunehelm import PATH..."
+IMPORT_FIRST = "Add your music first, with tunehelm import PATH, or with connect and then sync."
 
 T = TypeVar("T")
 

@@ -81,8 +81,15 @@ class Models:
 
     def retrain_if_outgrown(self, method: str, added: Mapping[str, int]) -> None:
         model = self._current(method)
-        if self.waits and model and is_outgrown(model, self._home.store(), added):
-            self.train(TrainRequest(method=method, seed=model.engine.seed))
+        if not (self.waits and model and is_outgrown(model, self._home.store(), added)):
+            return
+        shelf = self._shelf(method)
+        with shelf.training():
+            latest = self._current(method)
+            # Another command may have trained it while this one waited.
+            if latest is None or latest.origin.trained_at == model.origin.trained_at:
+                request = TrainRequest(method=method, seed=model.engine.seed)
+                self._warm[method] = self._fit(shelf, request)
 
     def _current(self, method: str) -> Model | None:
         shelf, model = self._shelf(method), self._warm.get(method)
@@ -146,5 +153,5 @@ class Models:
             raise EmptyLibraryError(
                 f"The library in {self._home.path} has no named tracks. "
                 "Import a music folder, or a table with track_id, title and artist: "
-                "tunehelm import PATH"
+                "tunehelm import PATH. For a music server, run tunehelm connect and then sync."
             )

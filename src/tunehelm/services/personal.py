@@ -1,12 +1,14 @@
 """What is read from the store about the listener, at each query."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from tunehelm.catalog.dataset import NOBODY, OWNER, Dataset
 from tunehelm.catalog.lately import Ban, Lately
 from tunehelm.mixing.listeners import find_listener
+from tunehelm.services.logins import playable_on
 from tunehelm.store import Store
 from tunehelm.store.lately import read_bans, read_lately, stored_name
 
@@ -17,7 +19,8 @@ def lately_of(store: Store, data: Dataset, listener: str | None) -> Lately:
     known = heard.last_times[slice(0) if row == NOBODY else heard.tracks.span(row)]
     since = np.fmax.reduce(np.append(known, data.skips.by(row).times), initial=0)
     lately = read_lately(store.fetch, name, data.catalog.ids, float(since))
-    return replace(lately, bans=tuple(_bans(store, name, listener)))
+    on_player = partial(playable_on, store, data.catalog.ids, listener)
+    return replace(lately, bans=tuple(_bans(store, name, listener)), playable_on=on_player)
 
 
 def bans_of(store: Store, data: Dataset, listener: str | None) -> dict[Ban, str]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tunehelm.catalog.arrays import Keys
-from tunehelm.catalog.batch import LIVE, Outcome
+from tunehelm.catalog.batch import LIVE, SCROBBLES, Outcome
 from tunehelm.catalog.dataset import Marks
 from tunehelm.catalog.lately import Ban, Lately
 
@@ -19,9 +19,11 @@ MOST_LISTENS = 5000
 
 Fetch = Callable[[str, tuple[Any, ...]], list[Any]]
 
+# Their rows arrive with no change of revision.
+_LIVE_SOURCES = LIVE, SCROBBLES
 _LIVE_ROWS = """
     JOIN identities USING (mention_id)
-    WHERE listener_id = ? AND source_id = (SELECT id FROM sources WHERE name = ?)
+    WHERE listener_id = ? AND source_id IN (SELECT id FROM sources WHERE name IN (?, ?))
 """
 _LISTENS = f"""
     SELECT track_id, coalesce(outcome, 0), time FROM listens {_LIVE_ROWS} AND time > ?
@@ -46,10 +48,10 @@ def read_lately(fetch: Fetch, listener: str, ids: Keys, since: float) -> Lately:
     """ids: the model's tracks. since: the time of the listener's last listen that it holds."""
     if (id_ := _listener_id(fetch, listener)) is None:
         return Lately(listener)
-    listens = _marks(fetch(_LISTENS, (id_, LIVE, since))[::-1], ids)
+    listens = _marks(fetch(_LISTENS, (id_, *_LIVE_SOURCES, since))[::-1], ids)
     skipped = listens.values == Outcome.SKIPPED
     listens.values[:] = 1
-    ratings = _marks(fetch(_RATINGS, (id_, LIVE)), ids)
+    ratings = _marks(fetch(_RATINGS, (id_, *_LIVE_SOURCES)), ids)
     return Lately(listener, True, listens.rows(~skipped), listens.rows(skipped), ratings)
 
 
