@@ -27,9 +27,9 @@ from tunehelm.catalog.sounds import RECORD, Sounds
 from tunehelm.model.sound_vectors import sound_vectors
 
 SHORTEST_SECONDS = 60  # shorter files are jingles
-# Each file is analysed under this many names, so that starting the command counts for as little
-# as it would in a small library. Nothing is shared between the names.
-NAMES = 15
+# The command runs on the files, and then on each under this many names, between which nothing is
+# shared. The difference parts the cost of a track from that of starting.
+NAMES = 12
 ENCODINGS = {"mp3": ["-q:a", "2"], "flac": ["-sample_fmt", "s16"], "ogg": ["-c:a", "copy"]}
 # Every other package by size. Descriptors and their scales were chosen on these alone.
 CHOSEN_ON = (
@@ -68,11 +68,12 @@ def seconds_of(path):
 
 
 def analysed(paths, folder):
-    """The CPU seconds a track of the whole command, and the largest worker's peak in MB."""
+    """The CPU seconds of the whole command, and the largest worker's peak in MB."""
+    folder.mkdir()
     with (folder / "tracks.csv").open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["track_id", "title", "artist", "path"])
-        for number, path in enumerate(paths * NAMES):
+        for number, path in enumerate(paths):
             (link := folder / f"{number}{path.suffix}").hardlink_to(path)
             writer.writerow([number, f"Title {number}", f"Artist {number}", link])
     with Library.open(folder / "home") as library:
@@ -81,9 +82,8 @@ def analysed(paths, folder):
     before = os.times()
     done = subprocess.run(command, capture_output=True, check=True)
     after, summary = os.times(), json.loads(done.stdout)
-    assert summary["analyzed"] == len(paths) * NAMES and not summary["faults"], summary
-    used = sum(after[2:4]) - sum(before[2:4])
-    return used / summary["analyzed"], int(done.stderr.split()[-1]) / 1024
+    assert summary["analyzed"] == len(paths) and not summary["faults"], summary
+    return sum(after[2:4]) - sum(before[2:4]), int(done.stderr.split()[-1]) / 1024
 
 
 def speed(python, music, count):
@@ -96,13 +96,17 @@ def speed(python, music, count):
             for source, path in zip(whole, paths, strict=True):
                 subprocess.run(["ffmpeg", "-v", "error", "-i", source, *encoding, path], check=True)
             peer = bliss(python, paths)
-            theirs, (ours, megabytes) = peer["seconds"] / len(paths), analysed(paths, Path(name))
+            once, _ = analysed(paths, Path(name) / "once")
+            many, megabytes = analysed(paths * NAMES, Path(name) / "many")
+        theirs, ours = peer["seconds"] / len(paths), (many - once) / (len(paths) * (NAMES - 1))
         figures = f"{theirs * 1000:.0f}", f"{ours * 1000:.1f}", f"{theirs / ours:.1f}"
-        rows.append([suffix, *figures, f"{megabytes:.0f}"])
+        rows.append([suffix, *figures, f"{once - ours * len(paths):.1f}", f"{megabytes:.0f}"])
     mean = np.mean([seconds_of(path) for path in whole])
     print(f"{len(whole)} tracks of {mean:.0f} s on average; bliss-audio {peer['version']}\n")
     print(
-        table(["Format", "bliss, ms", "tunehelm, ms", "Times faster", "MB a worker"], rows),
+        table(
+            ["Format", "bliss, ms", "tunehelm, ms", "Times faster", "Start, s", "MB a worker"], rows
+        ),
         end="\n\n",
     )
 
