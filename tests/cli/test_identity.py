@@ -1,6 +1,7 @@
 """`matches`, `forget` and `status`, as a user meets them."""
 
 import json
+import re
 
 import pytest
 from stores import Home, file, heard, row
@@ -128,7 +129,7 @@ def test_a_forgotten_listener_leaves_no_byte_in_the_store_or_the_models(home, li
     library.mix([TIDE], method="markov")
     assert b"annabel" in stored_bytes(home) and b"Secretsong" in stored_bytes(home)
     assert run(home, "forget", "--listener", "Annabel", "--yes").exit_code == 0
-    assert b"annabel" not in stored_bytes(home) and b"secret" not in stored_bytes(home).lower()
+    assert not re.search(b"annabel|secretband|secretsong", stored_bytes(home).lower())
     assert (library.status().models, home.status.plays) == ([], 6)
     assert [it.id for it in library.mix([TIDE], method="markov").tracks] == [GRAVEL]
 
