@@ -27,7 +27,7 @@ def test_each_side_of_taste_gets_a_named_mix(engine):
     mixes = engine.daily(DailyRequest(now=TODAY)).mixes
     assert [{scene_of(id_) for id_ in ids_of(mix)} for mix in mixes] == [{"dub"}, {"folk"}]
     assert [len(mix.tracks) for mix in mixes] == [20, 20]
-    assert mixes[0].name.startswith("Dub: dub artist ")
+    assert mixes[0].name.startswith("dub: dub artist ")
 
 
 def test_the_mixes_hold_for_a_day_and_a_week_of_them_hardly_overlaps(engine):

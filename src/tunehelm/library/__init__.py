@@ -10,6 +10,7 @@ from tunehelm.engine import Engine
 from tunehelm.library.access import Access
 from tunehelm.library.analysis import Analysis
 from tunehelm.library.everyday import Everyday
+from tunehelm.library.feeds import Feeds
 from tunehelm.library.folders import Folders
 from tunehelm.library.identity import Identity
 from tunehelm.library.listening import Listening
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
     from tunehelm.services.overview import Overview
 
 
-class Library(Everyday, Folders, Identity, Analysis, Sound, Listening, Access, Players, Queries):
+class Library(
+    Everyday, Feeds, Folders, Identity, Analysis, Sound, Listening, Access, Players, Queries
+):
     """The tracks, playlists, listens and models in one home folder.
 
     It keeps its models in memory, and follows what other processes import or train.

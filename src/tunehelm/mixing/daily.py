@@ -104,7 +104,7 @@ def _name(catalog: Catalog, tracks: Ints, fondness: Floats, taken: list[str]) ->
     artists = [name for name, _ in _shares(catalog.artists, tracks, fondness).most_common(2)]
     genres = _shares(catalog.genres, tracks, fondness).most_common(3)
     fresh = [
-        name[:1].upper() + name[1:]
+        name
         for name, share in genres
         if share >= NAMING_SHARE
         and not any(it.lower().startswith(f"{name.lower()}:") for it in taken)
