@@ -106,9 +106,11 @@ def plot(results: dict[str, dict[str, Sessions]], path: Path) -> None:
 def main() -> None:
     parser = parser_of(__doc__)
     parser.add_argument("--library", choices=SETTINGS, default="spotify_songs")
-    parser.add_argument("--sessions", type=int, default=100, help="for each kind of listener")
-    parser.add_argument("--peer-sessions", type=int, default=30, help="the first of those")
-    parser.add_argument("--seed", type=int, default=1, help="of the listeners; 0 was tuned on")
+    parser.add_argument("--sessions", type=int, default=60, help="for each kind of listener")
+    parser.add_argument("--peer-sessions", type=int, default=20, help="the first of those")
+    parser.add_argument(
+        "--seed", type=int, default=2, help="of the listeners; 0 and 1 were tuned on"
+    )
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
     setting = SETTINGS[arguments.library](arguments.data_folder)

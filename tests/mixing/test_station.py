@@ -160,3 +160,10 @@ def test_dj_mcs_listener_wants_the_songs_of_their_playlists():
     bins = np.arange(10).repeat(10)[:, None]
     wants = rewarding([rng.integers(20, size=200)], bins, 0.25, rng)
     assert [wants([3, last], rng) for last in (5, 15, 25, 95)] == [True, True, False, False]
+
+
+def test_hours_after_it_left_its_seeds_a_rebuilt_station_stays_away():
+    listener = SimulatedListener(seed_in("dub"), liking(in_scene("folk")))
+    tracks, skipped = listen(scenes(), listener, 80, 0)
+    plays = [Play(it, "skip" if skip else None) for it, skip in zip(tracks, skipped, strict=True)]
+    assert in_scene("folk")[play(station_of(scenes(), plays, seeds="dub0"), 5)].all()

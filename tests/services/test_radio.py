@@ -218,3 +218,16 @@ def test_the_same_track_heard_twice_in_a_second_counts_twice(home, library, monk
     for _ in range(3):
         library.feedback(Feedback(track_id="t3", outcome="skip"))
     assert library.status().skips == 3
+
+
+def test_only_repeated_skips_change_long_term_taste(library):
+    def score():
+        return next(it.score for it in library.next("t0", top=RING).tracks if it.id == "t1")
+
+    scores = [score()]
+    for _ in range(3):
+        radio = library.radio("t0", where="year=1991")
+        radio.feedback(radio.next().id, "skip")
+        scores.append(score())
+    assert scores[1] == pytest.approx(scores[0], abs=0.01)
+    assert scores[3] < scores[2] < scores[1] - 0.5

@@ -16,7 +16,7 @@ from tunehelm.catalog.tracks import Catalog
 from tunehelm.mixing.listener import FEEDBACK, Listener
 from tunehelm.mixing.planner import best_paths
 from tunehelm.mixing.plays import Play
-from tunehelm.mixing.walk import Lean
+from tunehelm.mixing.walk import LOOSE_HOLD, Lean
 from tunehelm.mixing.welcome import FAME_WELCOME, Impression, Welcome
 from tunehelm.model.atlas import Atlas
 
@@ -33,7 +33,8 @@ RUN_HOLD = 0.1  # what each skip of a run, after the first, leaves of it
 LOOSE_SHARE, FIRM_SHARE = 0.35, 0.85
 # What the step from unwelcome to welcome adds to a log-probability: with no hold, and with all.
 GAIN, HELD_GAIN = 60.0, 16.0
-MEASURES_GAIN = 75.0
+# The measures, such as tempo, count in full once this many tracks have been welcome.
+MEASURES_GAIN, MEASURED_BY = 80.0, 9
 # After a run of skips, doubt and fame count for a track: it may open a way to anywhere.
 DARING, CAUTION, FAME_DARING = 0.37, 0.06, 0.12
 ALIKE = 0.5  # a covariance that is worth naming
@@ -70,7 +71,7 @@ class Learner:
 
     @property
     def is_loose(self) -> bool:
-        return self.hold < 0.5
+        return self.hold < LOOSE_HOLD
 
     @property
     def lost(self) -> float:
@@ -120,7 +121,8 @@ class Learner:
         lately = np.mean([seen.liking for seen in self.evidence[-SPELL:]])
         trust = hold + loose * float(lately) * (1 - self.lost)
         lifts = (loose * GAIN + hold * HELD_GAIN) * worth
-        lifts += MEASURES_GAIN * (1 - self.lost / 2) * self._welcome.by_measures(tracks)
+        known = min(sum(seen.liking for seen in self.evidence) / MEASURED_BY, 1) ** 2
+        lifts += MEASURES_GAIN * known * (1 - self.lost) * self._welcome.by_measures(tracks)
         return Lean(hold, trust, lifts, self._reason if self.is_loose else None)
 
     @cached_property

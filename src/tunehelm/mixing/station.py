@@ -15,6 +15,7 @@ from tunehelm.mixing.plays import Play
 from tunehelm.mixing.radio_rules import RadioRules
 from tunehelm.mixing.steering import sliders_of
 from tunehelm.mixing.walk import Lean, Step, Walk
+from tunehelm.model.person import Person
 
 KEPT_PLAYS = 400
 # When it is rebuilt, a radio steps its method through this many of its latest plays.
@@ -24,6 +25,10 @@ NEAR_SHARE, MOST_NEAR = 0.1, 600
 # When the seeds have lost their hold, the choice is among this many landmarks, one in so many of
 # the tracks near the seeds, and the learner's leads.
 SCOUTS, NEAR_STRIDE = 800, 4
+LANDMARKS = 1000  # from which a session draws its scouts
+TIRED_OF = -1.0  # a long-term leaning, as log-odds
+# Spacing that no candidate keeps widens the choice to the whole library. A sample serves.
+MOST_CANDIDATES = 5000
 # The learner's gain dwarfs taste's, so taste need only choose among its best.
 SHORTLIST = 64
 # What each earlier play takes from a track's log-probability.
@@ -41,9 +46,8 @@ class Station:
         sliders, self._idle = sliders_of(start.steer, method, start.context, self._rules.eligible)
         self._opening = Walk(method, start.context, start.seeds, self._rules, sliders, start.rng)
         self._opening.survey()
-        landmarks = method.atlas.landmarks if method.atlas else self._rules.eligible[:0]
-        self._scouts = landmarks[self._rules.admitted.take(landmarks)][:SCOUTS].copy()
         self._seed = start.request.seed or int(start.rng.integers(2**31))
+        self._scouts = self._choose_scouts()
         self.plays = list(plays[-KEPT_PLAYS:])
         for play in self.plays:
             self._rules.record(play.track)
@@ -82,6 +86,15 @@ class Station:
     def notes(self) -> list[str]:
         return self._start.notes + self._idle + self._rules.notes() + self._method.notes()
 
+    def _choose_scouts(self) -> Ints:
+        """Landmarks to try after skips: others in each session, and none that is often skipped."""
+        atlas, context = self._method.atlas, self._start.context
+        landmarks = atlas.landmarks if atlas else self._rules.eligible[:0]
+        scouts = landmarks[self._rules.admitted.take(landmarks)][:LANDMARKS]
+        if person := Person.of(self._method.data, context.listener, context.lately, context.time):
+            scouts = scouts[person.leanings.take(scouts) > TIRED_OF]
+        return np.random.default_rng(self._seed).permutation(scouts)[:SCOUTS]
+
     def _bar_if_due(self, play: Play) -> None:
         if play.ending == "unplayable" or play.rating == "dislike":
             self._rules.bar(play.track)
@@ -92,7 +105,7 @@ class Station:
             atlas, self._method.data.catalog, self._start.context.history
         )
         self._nearest = self._nearest_to_seeds()
-        self._unheard = min(len(self.plays), RETRACED)
+        self._unheard = len(self.plays)
 
     def _nearest_to_seeds(self) -> Ints:
         pool, count = self._walk.pool, min(int(NEAR_SHARE * len(self._rules.eligible)), MOST_NEAR)
@@ -102,12 +115,14 @@ class Station:
         """Learn from the latest plays. That waits until now, since feedback follows `next`."""
         walk = self._walk
         walk.rules = self._rules
-        for play in self.plays[len(self.plays) - self._unheard :]:
+        for age in range(self._unheard, 0, -1):
+            play = self.plays[-age]
             if self._learner:
                 self._learner = self._learner.after(play, play.track in self._nearest)
             if play.is_welcome:
                 walk.previous = play.track
-            if play.is_welcome or (play.weight and not self._learner):
+            is_lesson = play.is_welcome or (play.weight and not self._learner)
+            if is_lesson and (age <= RETRACED or not walk.settled):
                 walk.hear(play.track, play.outcome)
             if walk.has_history and not walk.settled and len(self._rules.eligible):
                 walk.survey()
@@ -127,6 +142,8 @@ class Station:
     def _leaning(self, tracks: Ints) -> tuple[Ints, Lean]:
         """The tracks that are worth scoring, and what the listener's feedback says of them."""
         learner, walk = self._learner, self._walk
+        if learner:
+            tracks = tracks[:: len(tracks) // MOST_CANDIDATES + 1]
         lean = learner.lean(tracks) if learner else Lean(hold=self._is_calm)
         lifts = lean.lifts - self._staleness(tracks)
         if learner and learner.is_stirred and not walk.is_steered:

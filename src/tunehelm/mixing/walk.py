@@ -28,6 +28,8 @@ ARTIST_SHARE, GENRE_SHARE = 0.97, 0.9
 NOISE_RANGE = 20
 # A slider is the reason for a track if it made that track this many times likelier, as a log.
 DECISIVE_LIFT = 1.0
+# With less of the seeds' hold than this, a radio is led by its learner, and taste only breaks ties.
+LOOSE_HOLD = 0.5
 
 
 class Step(NamedTuple):
@@ -107,7 +109,8 @@ class Walk:
         anchor = self.anchor.take(allowed)
         if self._guide:
             anchor = self._guide.anchored(allowed, anchor)
-        latest = self._method.scores(self.state, allowed)
+        scores = self._method.rough_scores if lean.hold < LOOSE_HOLD else self._method.scores
+        latest = scores(self.state, allowed)
         taste = log_softmax(lean.hold * anchor + lean.trust * (1 - ANCHOR) * latest + lean.lifts)
         steered = self._steer(allowed, taste, lean.hold)
         if self._head and self.previous is not None:

@@ -64,10 +64,9 @@ class Welcome:
         votes = likings - SKIP_BLAME * (1 - likings)
         # Each process as it predicts, and then each as it is compared: all four in one solve.
         scales, shared, noises = _PROCESSES.T[:, :, None, None]
-        covariances = (scales * [by_style, by_bins, by_style, by_bins] + shared) * np.exp(
-            -abs(clocks[:, None] - clocks)
-        ) + noises * np.diag(1 / weights)
-        whitening = np.linalg.inv(np.linalg.cholesky(covariances))
+        covariances = scales * [by_style, by_bins, by_style, by_bins] + shared
+        covariances *= np.exp(-abs(clocks[:, None] - clocks))
+        whitening = np.linalg.inv(np.linalg.cholesky(covariances + noises * np.diag(1 / weights)))
         targets = np.array([surprises, votes, surprises, likings - USUAL_WELCOME])
         white = (whitening @ targets[:, :, None])[:, :, 0].astype(np.float32)
         faded = (whitening[:2] * np.exp(clocks - clock)).astype(np.float32)

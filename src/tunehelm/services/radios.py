@@ -25,8 +25,8 @@ from tunehelm.store.radios import Event, Header
 
 T = TypeVar("T")
 
-# A session takes about 25 bytes for each track of the catalogue, so this is 200 MB.
-LIVE_TRACKS = 8_000_000
+# A session takes about 35 bytes for each track of the catalogue, so this is 200 MB.
+LIVE_TRACKS = 6_000_000
 FEWEST_LIVE, MOST_LIVE = 16, 128
 PRUNED_EVERY = 100  # starts
 _LOCKS = 256
