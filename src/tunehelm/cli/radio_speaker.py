@@ -40,7 +40,7 @@ class Speaker:
             is_early = time.monotonic() - started < FAILED_WITHIN_SECONDS
             if process is self._process:
                 failed = process.returncode or (complaints and is_early)
-                ended((complaints or ["the player failed"])[-1] if failed else None)
+                ended((complaints or ["the player failed"])[0] if failed else None)
 
         threading.Thread(target=wait, daemon=True).start()
 
