@@ -10,6 +10,7 @@ import numpy as np
 from tunehelm.catalog.arrays import Bools, Floats, Ints, Keys, Ragged, Texts, offsets_of
 from tunehelm.catalog.kinds import kinds_of
 from tunehelm.catalog.sounds import Sounds
+from tunehelm.catalog.timbres import Timbres
 from tunehelm.catalog.tracks import Catalog
 
 NOBODY = -1
@@ -103,6 +104,7 @@ class Dataset:
     skips: Marks = field(default_factory=Marks)  # a value is how many skips the row stands for
     ratings: Marks = field(default_factory=Marks)  # one for a listener and a track, from -1 to 1
     sounds: Sounds | None = None
+    timbres: Timbres | None = None  # from the Million Song Dataset
 
     def keeping(self, entries: Bools) -> Self:
         """The same library with only some of its sequences' entries."""

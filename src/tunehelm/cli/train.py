@@ -26,3 +26,5 @@ def run(
     tracks = len(engine.method.data.catalog.known)
     seconds = time.monotonic() - started
     show(f"Trained the {engine.name} model on {tracks:,} tracks in {seconds:.1f} s.")
+    for finding in engine.method.findings():
+        show(finding)

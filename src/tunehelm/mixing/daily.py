@@ -96,7 +96,11 @@ def _todays(sides: Ints, side: int, passed: Bools, songs: Ints, length: int, day
     if stock.sum() < FEWEST_DAYS * CHOICE * length:
         stock |= passed & (sides == UNPLACED)
     days = int(np.clip(stock.sum() / (CHOICE * length), 1, ROTATION_DAYS))
-    return stock & ((songs * _DEALER >> 16) % days == day % days)
+    turns = (songs * _DEALER >> 16) % days
+    # The deal is uneven, so a short turn takes in the next ones.
+    turns = (turns - day) % days
+    last = np.searchsorted(np.bincount(turns[stock], minlength=days).cumsum(), length)
+    return stock & (turns <= last)
 
 
 def _name(catalog: Catalog, tracks: Ints, fondness: Floats, taken: list[str]) -> str:

@@ -122,6 +122,10 @@ class Method(ABC):
         """What every result of this method should say."""
         return []
 
+    def findings(self) -> list[str]:
+        """What training found out about the library, for the one who ran it."""
+        return []
+
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
         """This method for a library that has changed since the fit. Rows may have moved.
 
