@@ -11,11 +11,12 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from tunehelm.audio.jobs import Job
-from tunehelm.audio.pool import cores, run_jobs
+from tunehelm.audio.pool import cores
 from tunehelm.catalog.mentions import Location
 from tunehelm.catalog.sounds import OUT_OF_REACH, Analysis, Fault
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress
+from tunehelm.services.player_audio import ServerAudio
 from tunehelm.store import Store
 from tunehelm.store.analyses import Subject, publish, read_subjects, write_analyses
 
@@ -69,10 +70,11 @@ def analyze(
     time_limit = TIME_LIMIT_SECONDS if time_limit is None else time_limit
     if not (1 <= workers <= 1024 and 0 < time_limit <= 86_400):
         raise InputError("Analysis takes 1 to 1,024 workers, and a time limit of up to a day.")
-    with _alone(store), closing(Run(store, retry)) as run:
+    servers = ServerAudio(store)
+    with _alone(store), closing(Run(store, retry, servers.subjects())) as run:
         started, total = time.monotonic(), len(run.jobs)
         watch(AnalysisProgress(done=0, total=total, seconds_left=None))
-        with closing(run_jobs(list(run.jobs), workers, time_limit)) as results:
+        with closing(servers.run_jobs(list(run.jobs), workers, time_limit)) as results:
             for done, (job, analysis) in enumerate(results, 1):
                 run.take(job, analysis)
                 left = (time.monotonic() - started) / done * (total - done)
@@ -90,7 +92,7 @@ def as_share(progress: Progress) -> Callable[[AnalysisProgress], None]:
 class Run:
     """What is to be done, and the saving of what has been."""
 
-    def __init__(self, store: Store, retry: bool) -> None:
+    def __init__(self, store: Store, retry: bool, served: list[Subject]) -> None:
         self._store = store
         self._started = self._saved_at = self._published_at = time.monotonic()
         # Mentions that name one file share its job. Each comes with the file's stamp.
@@ -100,7 +102,7 @@ class Run:
         self._analyzed: set[Location] = set()
         with store.transaction() as connection:
             subjects = read_subjects(connection)
-        for subject in subjects:
+        for subject in subjects + served:
             self._plan(subject, retry)
         self._known = self._published = sum(bool(it.digest) for it in self._outcomes.values())
 

@@ -57,7 +57,7 @@ class MpdRadio:
         keep: Callable[[Feedback], object],
         report: Report,
     ) -> None:
-        """offered: each track's id and file. keep: for feedback on one that the radio did not give."""
+        """offered: each track's id and file. keep: takes feedback on the listener's own."""
         self._radio, self._mpd, self._report = radio, mpd, report
         self._keep = keep
         self._file_of, self._track_of = dict(offered), {file: id_ for id_, file in offered}

@@ -2,7 +2,9 @@
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +14,13 @@ from tunehelm.audio.streaming import media_type, write_flac
 from tunehelm.catalog.records import Standing
 from tunehelm.catalog.tracks import Catalog
 from tunehelm.errors import InputError
+from tunehelm.players.protocol import ServerError
 
 # About thirty tracks.
 CACHE_BYTES = 2**30
+
+# As `Library.download`.
+Download = Callable[..., bool]
 
 
 class UnplayableError(InputError):
@@ -40,16 +46,16 @@ def is_playable(catalog: Catalog, track: int) -> bool:
 class Streams:
     """A file is served as it is where it can be. The rest are decoded once, into a cache."""
 
-    def __init__(self, cache: Path) -> None:
-        self._cache = cache
-        self._decoding = threading.BoundedSemaphore(2)
+    def __init__(self, cache: Path, download: Download) -> None:
+        self._cache, self._download = cache, download
+        self._filling = threading.BoundedSemaphore(2)
 
-    def of(self, catalog: Catalog, track: int, *, decode: bool = False) -> Stream:
-        file = file_of(catalog, track)
-        if file is None:
-            raise UnplayableError("This track has no file on the server, or its drive is away.")
+    def of(self, catalog: Catalog, track: int, listener: str, *, decode: bool = False) -> Stream:
+        """A track with no file here comes from a music server, through the listener's login."""
         start_ms, end_ms = catalog.spans[track].tolist()
         try:
+            if (file := file_of(catalog, track)) is None:
+                file, start_ms, end_ms = self._downloaded(catalog.ids[track], listener), 0, 0
             if not (decode or start_ms or end_ms) and (kind := media_type(file)):
                 return Stream(file, kind)
             return Stream(self._decoded(file, start_ms, end_ms or None), "audio/flac")
@@ -60,15 +66,30 @@ class Streams:
 
     def _decoded(self, file: Path, start_ms: int, end_ms: int | None) -> Path:
         stat = file.stat()
-        about = ascii((str(file), stat.st_size, stat.st_mtime_ns, start_ms, end_ms))
-        cached = self._cache / f"{blake2b(about.encode(), digest_size=16).hexdigest()}.flac"
+        about = str(file), stat.st_size, stat.st_mtime_ns, start_ms, end_ms
+        return self._cached(about, ".flac", partial(write_flac, file, start_ms, end_ms))
+
+    def _downloaded(self, track_id: str, listener: str) -> Path:
+        def write(path: Path) -> None:
+            try:
+                found = self._download(track_id, path, listener=listener)
+            except ServerError as error:
+                raise UnplayableError("The music server would not send this track.") from error
+            if not found:
+                raise UnplayableError("This track has no file on the server, or its drive is away.")
+
+        return self._cached((listener, track_id), ".audio", write)
+
+    def _cached(self, about: object, suffix: str, write: Callable[[Path], object]) -> Path:
+        name = blake2b(ascii(about).encode(), digest_size=16).hexdigest()
+        cached = self._cache / f"{name}{suffix}"
         if not cached.exists():
-            with self._decoding:
+            with self._filling:
                 if not cached.exists():
                     self._make_room()
                     draft = cached.with_suffix(f".{os.urandom(4).hex()}")
                     try:
-                        write_flac(file, start_ms, end_ms, draft)
+                        write(draft)
                         draft.replace(cached)
                     finally:
                         draft.unlink(missing_ok=True)

@@ -54,19 +54,24 @@ def read_subjects(connection: Connection) -> list[Subject]:
         key = row.head_id, row.path, row.start_ms, row.end_ms
         if key not in rows or (row.stamp is not None and rows[key].stamp is None):
             rows[key] = row
-    plays = _plays(connection) if rows else Counter()
+    plays = plays_by_head(connection) if rows else Counter()
     return [
         Subject(
             row.mention_id,
             Location(os.fsdecode(row.path), row.start_ms, row.end_ms),
             row.fingerprint or "",
             row.stamp or "",
-            None
-            if row.stamp is None
-            else Analysis(None, row.digest, row.fault and Fault(row.fault), row.detail),
+            earlier_of(row),
         )
         for row in sorted(rows.values(), key=lambda row: -plays[row.head_id])
     ]
+
+
+def earlier_of(row: Row[*tuple[Any, ...]]) -> Analysis | None:
+    """From a row of an outer join with `analyses`."""
+    if row.stamp is None:
+        return None
+    return Analysis(None, row.digest, row.fault and Fault(row.fault), row.detail)
 
 
 def write_analyses(connection: Connection, results: Mapping[int, tuple[str, Analysis]]) -> None:
@@ -136,7 +141,7 @@ def read_sounds(connection: Connection, track_rows: Ints, catalog: Catalog) -> S
     return Sounds.of(records, rows, unfit)
 
 
-def _plays(connection: Connection) -> Counter[int]:
+def plays_by_head(connection: Connection) -> Counter[int]:
     """By each track's head mention. A place in a playlist counts as a play."""
     listens, counts = schema.listens.c, schema.play_counts.c
     listed = b"".join(connection.scalars(select(schema.playlists.c.entries)))

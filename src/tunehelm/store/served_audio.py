@@ -13,12 +13,13 @@ from tunehelm.store.schema.logins import offers
 
 def read_served(connection: Connection, logins: list[Login]) -> list[tuple[Subject, Login, str]]:
     """One copy of each such track, with a login and the server's id. The most played come first."""
-    twin, said = identities.alias(), mentions.alias()
+    twin, said, heard = identities.alias(), mentions.alias(), analyses.alias()
+    was_heard = exists().where(heard.c.mention_id == said.c.id, heard.c.version == VERSION)
     has_file = exists().where(
         twin.c.track_id == identities.c.track_id,
         locations.c.mention_id == twin.c.mention_id,
         said.c.id == twin.c.mention_id,
-        said.c.available.is_not(False),
+        said.c.available.is_not(False) | was_heard,
     )
     by_id = {login.id: login for login in logins}
     query = (

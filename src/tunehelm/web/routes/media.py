@@ -28,7 +28,8 @@ router = new_router("media")
 def audio(call: Caller, id: str, format: Literal["flac"] | None = None) -> Response:
     """The track alone, with ranges. What browsers cannot play is decoded to FLAC."""
     catalog = call.serving.catalog()
-    file, kind = call.serving.streams.of(catalog, _row(catalog, id), decode=format is not None)
+    row, listener = _row(catalog, id), call.listener(None)
+    file, kind = call.serving.streams.of(catalog, row, listener, decode=format is not None)
     return FileResponse(file, media_type=kind, headers={"Cache-Control": "private, no-cache"})
 
 

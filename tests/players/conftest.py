@@ -1,0 +1,54 @@
+from functools import partial
+
+import pytest
+from fake_players import USER, FakeJellyfin, FakePlex, FakeSubsonic, serving, songs
+from typer.testing import CliRunner
+
+from tunehelm import Library
+from tunehelm.cli.app import app
+from tunehelm.players import http
+
+FAKES = {
+    "subsonic": FakeSubsonic,
+    "old subsonic": partial(FakeSubsonic, old=True),
+    "jellyfin": FakeJellyfin,
+    "plex": FakePlex,
+}
+
+
+@pytest.fixture(autouse=True)
+def _no_pauses(monkeypatch):
+    monkeypatch.setattr(http, "PAUSES", (0, 0, 0))
+    monkeypatch.delenv("TUNEHELM_PASSWORD", raising=False)
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def library(home):
+    with Library.open(home) as library:
+        yield library
+
+
+@pytest.fixture(params=FAKES)
+def server(request, library):
+    """Thirty songs in pages of seven, connected but not synced."""
+    with serving(FAKES[request.param](songs(30), page=7)) as fake:
+        library.connect(fake.kind, fake.url, user=USER, secret=fake.secret)
+        yield fake
+
+
+@pytest.fixture
+def run(home):
+    """Runs a command. An exception that would show a traceback fails the test."""
+
+    def run(*words, code=0, stdin=None):
+        line = ["--home", str(home), *map(str, words)]
+        result = CliRunner().invoke(app, line, input=stdin, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
