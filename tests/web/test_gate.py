@@ -30,7 +30,8 @@ def test_only_health_and_the_page_answer_without_a_token(site):
     assert {("POST", "/v1/mix"), ("GET", "/v1/openapi.json"), ("GET", "/v1/audio")} < set(routes)
     for client in (site.nobody, site.client("th_wrong")):
         answered = {it for it in routes if client.request(*it, content="{").status_code != 401}
-        assert answered == {("GET", "/"), ("GET", "/v1/health")}
+        # ListenBrainz's clients are told of a wrong token inside a 200.
+        assert answered - {("GET", "/1/validate-token")} == {("GET", "/"), ("GET", "/v1/health")}
 
 
 def test_the_page_is_served_under_a_strict_policy(site):

@@ -52,6 +52,15 @@ def run(
         int,
         typer.Option(metavar="N", min=1, help="Requests a second, for each listener or service."),
     ] = rates.PER_SECOND,
+    refresh_minutes: Annotated[
+        int,
+        typer.Option(
+            "--refresh-every",
+            metavar="MINUTES",
+            min=0,
+            help="How often to rescan, sync and analyse. 0 for never.",
+        ),
+    ] = 60,
     method: options.MethodOption = None,
     home: options.HomeOption = None,
 ) -> None:
@@ -63,6 +72,7 @@ def run(
         public_url=public_url,
         method=method or "default",
         rate_limit=rate_limit,
+        refresh_minutes=refresh_minutes,
         music_folders=tuple(map(_folder, music or [])),
     )
 

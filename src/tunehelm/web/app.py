@@ -14,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 
 from tunehelm.mixing.schema import build_schemas
 from tunehelm.model.small_arrays import for_small_arrays
+from tunehelm.web.dialect import Dialect
 from tunehelm.web.faults import explain_errors
 from tunehelm.web.gate import STATIC, Gate
 from tunehelm.web.routes import (
@@ -24,14 +25,18 @@ from tunehelm.web.routes import (
     media,
     mixes,
     playlists,
+    plugin,
     radio,
+    saved,
+    scrobbles,
     search,
     status,
 )
 from tunehelm.web.serving import Serving
 
 # A new module of routes is added here, and needs a token from then on.
-ROUTES = (account, search, mixes, radio, bans, playlists, media, intake, jobs, status)
+ROUTES = (account, search, mixes, radio, bans, playlists, saved, media, intake, jobs, status)
+FOREIGN_ROUTES = (scrobbles, plugin)  # other programs' APIs
 OPEN_PATHS = frozenset({"/", "/v1/health"})
 
 _PAGE = Path(__file__).with_name("static")
@@ -52,12 +57,15 @@ def create_app(serving: Serving) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         serving.worker.start()
+        serving.timetable.start()
         try:
             # The limit is the process's, so requests that set and restore it would undo each other.
             with for_small_arrays():
                 yield
         finally:
             serving.worker.stop()
+            serving.timetable.stop()
+            serving.receiver.close()
 
     build_schemas()
     # FastAPI silences this one, but not for a schema whose build is deferred.
@@ -75,11 +83,12 @@ def create_app(serving: Serving) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.serving = serving
-    for module in ROUTES:
+    for module in ROUTES + FOREIGN_ROUTES:
         app.include_router(module.router)
     _add_page(app)
     explain_errors(app, str(serving.library.home))
     app.add_middleware(Gate, serving=serving, open_paths=OPEN_PATHS)
+    app.add_middleware(Dialect, prefix=serving.address.prefix)
     return app
 
 

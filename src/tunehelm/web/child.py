@@ -23,6 +23,8 @@ TASKS: dict[str, Callable[[Library, dict[str, Any]], object]] = {
     "refresh": lambda library, job: library.refresh(job["method"]),
     "train": lambda library, job: library.train(job["method"], seed=job["seed"]),
     "analyze": lambda library, job: library.analyze(),
+    "sync": lambda library, job: library.keep_up(learn=False),
+    "saved": lambda library, job: library.refresh_saved(),
 }
 
 

@@ -13,7 +13,9 @@ from starlette.exceptions import HTTPException
 from tunehelm.errors import InputError, MissingDataError, NotReadyError
 from tunehelm.mixing.radio_schema import UnknownRadioError
 from tunehelm.mixing.schema import FieldError, path_of
+from tunehelm.services.instant_mixes import UnknownItemError
 from tunehelm.services.own_playlists import UnknownPlaylistError
+from tunehelm.services.saved_mixes import UnknownMixError
 from tunehelm.services.streaming import UnplayableError
 from tunehelm.web.replies import Json
 
@@ -22,6 +24,8 @@ log = logging.getLogger(__name__)
 _STATUS_OF = {
     UnknownRadioError: 404,
     UnknownPlaylistError: 404,
+    UnknownMixError: 404,
+    UnknownItemError: 404,
     UnplayableError: 404,
     MissingDataError: 409,
     InputError: 422,

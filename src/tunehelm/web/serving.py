@@ -16,10 +16,13 @@ from tunehelm.mixing import remote
 from tunehelm.mixing.request import Request
 from tunehelm.mixing.suggestions import Suggestions
 from tunehelm.services.overview import Overview
+from tunehelm.services.scrobbles import Receiver
 from tunehelm.services.streaming import Streams
+from tunehelm.store.store import FILE_NAME
 from tunehelm.web import rates
 from tunehelm.web.address import Address
 from tunehelm.web.metrics import Metrics
+from tunehelm.web.timetable import Timetable
 from tunehelm.web.worker import FAILED, Job, Worker
 
 FIRST_FIT_SECONDS = 120
@@ -35,6 +38,7 @@ class Settings:
     method: str = "default"  # of requests that name none
     rate_limit: float = rates.PER_SECOND
     music_folders: tuple[Path, ...] = ()  # where a path that is sent with a track may lead
+    refresh_minutes: float = 0  # between rescans and syncs; 0 for none
 
 
 class Serving:
@@ -43,8 +47,10 @@ class Serving:
         # A cookie belongs to a host and not to a port, so two servers need two names.
         self.cookie = f"tunehelm-{address.port}"
         self.metrics = Metrics()
-        self.streams = Streams(library.home / "cache" / "audio")
+        self.streams = Streams(library.home / "cache" / "audio", library.download)
         self.worker = Worker(library, settings.method, self._count)
+        self.timetable = Timetable(library, self.worker, settings.refresh_minutes)
+        self.receiver = Receiver(library.home / FILE_NAME)
         self._waiting = threading.Semaphore(MOST_WAITING_REQUESTS)
         self._suggestions: Suggestions | None = None
         self._counting = threading.Lock()

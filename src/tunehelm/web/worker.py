@@ -20,7 +20,7 @@ from tunehelm.methods import METHODS
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["refresh", "train", "analyze"]
+Kind = Literal["refresh", "train", "analyze", "sync", "saved"]
 
 POLL_SECONDS = 1.0
 # If the store changes during a refresh, the next one waits, so that they do not run back to back.
@@ -40,7 +40,7 @@ class Job(BaseModel):
     stage: str = ""
     done: float = 0  # the share of the stage
     error: str | None = None
-    summary: dict[str, Any] | None = None  # of an analysis, as `analyze --json` prints it
+    summary: dict[str, Any] | None = None  # as `analyze --json` or `refresh --json` prints it
 
     @property
     def has_ended(self) -> bool:
@@ -59,7 +59,7 @@ class Worker:
         self._stopping = False
         self._lanes = [
             threading.Thread(target=self._work, args=[kinds], daemon=True)
-            for kinds in (("refresh", "train"), ("analyze",))
+            for kinds in (("refresh", "train"), ("analyze",), ("sync", "saved"))
         ]
 
     def start(self) -> None:

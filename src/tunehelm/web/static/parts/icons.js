@@ -10,6 +10,7 @@ const PATHS = {
   artist: "M12 4a4 4 0 1 0 .01 0zM4.5 20.5c.8-3.6 3.6-5.5 7.5-5.5s6.7 1.9 7.5 5.5",
   ban: `${RING}M5.7 5.7l12.6 12.6`,
   check: "M5 12.5l4.5 4.5L19 7.5",
+  clock: `${RING}M12 7.5V12l3 2`,
   close: "M6 6l12 12M18 6 6 18",
   dislike: THUMB,
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",

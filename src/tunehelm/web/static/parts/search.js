@@ -14,7 +14,8 @@ export const trackSeed = (track) => ({ seed: track.id, name: titleOf(track), kin
 
 export const groupSeed = (kind, { seed, name }) => ({ seed, name, kind });
 
-export function searchBox(label, onchoose) {
+/** `id` is that of its list, for a page that holds two boxes. */
+export function searchBox(label, onchoose, id = "matches") {
   const input = el("input", {
     type: "text",
     role: "combobox",
@@ -24,11 +25,11 @@ export function searchBox(label, onchoose) {
     spellcheck: "false",
     enterkeyhint: "search",
     "aria-label": label,
-    "aria-controls": "matches",
+    "aria-controls": id,
     "aria-autocomplete": "list",
     "aria-expanded": "false",
   });
-  const list = el("ul", { id: "matches", role: "listbox", "aria-label": "Matches" });
+  const list = el("ul", { id, role: "listbox", "aria-label": "Matches" });
   const message = el("p", { role: "status" });
   // A press on the results must not take the focus, which would close them before the click.
   const onmousedown = (event) => event.preventDefault();
@@ -48,7 +49,10 @@ export function searchBox(label, onchoose) {
     [matches, searching] = [found, false];
     if (chooseOnArrival && found.length) return choose(found[0]);
     if (!input.value.trim() || document.activeElement !== input) return setOpen(false);
-    fill(list, ...found.map((match, place) => option(match, place, () => choose(match))));
+    fill(
+      list,
+      ...found.map((match, place) => option(match, `${id}-${place}`, () => choose(match))),
+    );
     message.textContent = found.length ? "" : ifNone;
     setOpen(true);
     activate(0);
@@ -117,12 +121,7 @@ async function find(words) {
   return [...groups("artist", artists), ...groups("genre", genres), ...songs];
 }
 
-function option({ seed, picture, detail }, place, onclick) {
+function option({ seed, picture, detail }, id, onclick) {
   const words = [el("span.title", {}, seed.name), el("span.artists", {}, detail)];
-  return el(
-    "li",
-    { id: `match-${place}`, role: "option", onclick },
-    picture,
-    el("span.words", {}, words),
-  );
+  return el("li", { id, role: "option", onclick }, picture, el("span.words", {}, words));
 }

@@ -12,5 +12,6 @@ import library from "./library.js";
 import mix from "./mix.js";
 import playlists from "./playlists.js";
 import radio from "./radio.js";
+import saved from "./saved.js";
 
-export const VIEWS = [radio, mix, playlists, bans, library, daily];
+export const VIEWS = [radio, mix, playlists, saved, bans, library, daily];

@@ -11,6 +11,7 @@ import { button, iconButton } from "../parts/buttons.js";
 import { icon } from "../parts/icons.js";
 import { offerDownload, saveAsPlaylist } from "../parts/keeping.js";
 import { pageHeader, section } from "../parts/layout.js";
+import { scheduleMix } from "../parts/saved-form.js";
 import { searchBox } from "../parts/search.js";
 import { emptyState, errorState, noteList, skeleton } from "../parts/states.js";
 import { toast } from "../parts/toast.js";
@@ -60,6 +61,7 @@ function header(signal) {
     withTracks("Download", (name, tracks, anchor) => offerDownload(anchor, name, tracks), {
       symbol: "download",
     }),
+    withTracks("Schedule", (name) => scheduleMix(name, draft.value), { symbol: "clock" }),
   ].filter(Boolean);
   const element = pageHeader(mixName(), "Mixing…", buttons);
   draft.watch(({ tracks }) => {
