@@ -125,8 +125,6 @@ def test_a_mix_sees_results_while_a_thread_analyses(library, monkeypatch):
         seen.append((revision(library), library.status().analyzed))
         if now.done == 2:
             assert len(library.mix("0", length=2, method="random").tracks) == 2
-            with pytest.raises(InputError, match="already being analysed"):
-                library.analyze()
 
     with ThreadPoolExecutor() as threads:
         threads.submit(library.analyze, workers=1, watch=watch).result()

@@ -1,3 +1,4 @@
+import shutil
 from functools import partial
 
 import pytest
@@ -7,6 +8,7 @@ from typer.testing import CliRunner
 from tunehelm import Library
 from tunehelm.cli.app import app
 from tunehelm.players import http
+from tunehelm.store import Store
 
 FAKES = {
     "subsonic": FakeSubsonic,
@@ -33,9 +35,17 @@ def library(home):
         yield library
 
 
+@pytest.fixture(scope="session")
+def empty_home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty")
+    Store.open(folder).close()
+    return folder
+
+
 @pytest.fixture(params=FAKES)
-def server(request, library):
+def server(request, library, home, empty_home):
     """Thirty songs in pages of seven, connected but not synced."""
+    shutil.copytree(empty_home, home)
     with serving(FAKES[request.param](songs(30), page=7)) as fake:
         library.connect(fake.kind, fake.url, user=USER, secret=fake.secret)
         yield fake

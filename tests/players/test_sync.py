@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 from fake_players import PASSWORD, TOKENS, USER, Reply, Song
 from homes import write_table
-from music import music_folder
+from music import music_folder, write_audio
 
 from tunehelm.services import player_survey
 from tunehelm.services.home import Home
+from tunehelm.services.streaming import Streams, UnplayableError
 
 DAY = 86_400
 NOON = int(time.time()) - 10 * DAY + 17
@@ -126,6 +127,13 @@ def test_an_empty_server_removes_nothing(server, library):
     assert (library.status().playable, library.status().playlists) == (30, 1)
 
 
+@only("jellyfin")
+def test_pages_that_overlap_remove_nothing(server, library):
+    synced(library)
+    server.songs[7] = server.songs[6]
+    assert not synced(library).removed
+
+
 @only("subsonic")
 def test_a_server_that_heeds_no_offset_is_read_by_album(server, library):
     server.meddle = lambda request: request.params.update(songOffset=["0"])
@@ -166,15 +174,17 @@ def test_history_survives_a_rescan_that_changes_every_id(server, library, home, 
 
 
 @only("subsonic")
-def test_a_retag_keeps_the_track_and_a_reused_id_does_not(server, library, home):
+def test_a_retag_keeps_the_track_and_a_reused_id_does_not(server, library, home, tmp_path):
     server.accounts[USER].plays.update({"1000": [NOON], "1001": [NOON + DAY]})
     synced(library)
+    scrobble = {"listener": "me", "artist": "Artist 0", "title": "Song 0", "time": NOON - DAY}
+    library.import_path(write_table(tmp_path / "scrobbles.csv", [scrobble]))
     server.accounts[USER].plays.clear()
     server.songs[0] = replace(server.songs[0], id="new", title="Retagged")
     server.songs[1] = Song("1001", "Stranger", "Others", "Else", 99, "else.flac")
     result = synced(library)
     assert (result.counts["tracks"].added, result.removed) == (1, {"tracks": 1})
-    assert plays_by_title(home) == {"Retagged": 1, "Song 1": 1}
+    assert plays_by_title(home) == {"Retagged": 2, "Song 1": 1}
 
 
 @counting
@@ -253,3 +263,17 @@ def test_audio_comes_from_the_server_only_where_there_is_no_file(server, library
         song.id += "x"
     synced(library)
     assert (library.analyze(workers=1).analyzed, library.status().analyzed) == (0, 3)
+
+
+@only("subsonic")
+def test_the_page_plays_a_track_through_the_listeners_own_login(server, library, home, tmp_path):
+    server.songs[0].audio = write_audio(tmp_path / "song.flac").read_bytes()
+    synced(library)
+    catalog, streams = stored(home)[0].catalog, Streams(tmp_path / "cache", library.download)
+    track = catalog.ids.find("1000")
+
+    file, kind = streams.of(catalog, track, "me")
+    assert (file.read_bytes(), kind) == (server.songs[0].audio, "audio/flac")
+    for row, listener in [(track, "bo"), (catalog.ids.find("1001"), "me")]:
+        with pytest.raises(UnplayableError):
+            streams.of(catalog, row, listener)

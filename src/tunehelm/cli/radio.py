@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tunehelm.cli import options
+from tunehelm.cli import options, pushing
 from tunehelm.cli import rule_options as rules
 from tunehelm.cli import slider_options as sliders
 from tunehelm.cli.answering import given_fields
 from tunehelm.cli.radio_console import Console
 from tunehelm.cli.radio_input import KEYS_HELP, LINES_HELP, has_keys
+from tunehelm.cli.radio_mpd import play_on
 from tunehelm.cli.radio_speaker import Speaker
 from tunehelm.cli.terminal import Bars, Column, show_json, show_table, tell
 from tunehelm.errors import InputError
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 EPILOG = f"{KEYS_HELP}\n\nFrom a pipe, nothing is played. {LINES_HELP}\n\n" + options.examples(
     'tunehelm radio "miles davis so what" --smooth 0.5',
     "tunehelm radio --resume last",
+    "tunehelm radio --on mpd",
     "printf 'skip\\nskip 20\\nfinish\\n' | tunehelm radio t1 --json",
 )
 
@@ -36,6 +38,10 @@ def run(
         str | None, typer.Option(metavar="ID", help='Go on with an earlier radio, or the "last".')
     ] = None,
     list_: Annotated[bool, typer.Option("--list", help="List the latest radios.")] = False,
+    player: Annotated[
+        str | None,
+        typer.Option("--on", metavar="PLAYER", help="Play on a connected MPD, through its queue."),
+    ] = None,
     audio: Annotated[bool, typer.Option(help="Play files through mpv or ffplay.")] = True,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same number gives the same draws.")
@@ -77,12 +83,16 @@ def run(
         if list_:
             _list(library, listener, as_json)
             return
+        pushing.check_login(context, library)
         radio = _resumed(library, resume, request) if resume else library.start_radio(request)
         bars.clear()
         for note in radio.state().notes:
             tell(f"Note: {note}")
         try:
-            _play_here(radio, audio, as_json)
+            if player:
+                play_on(library, radio, player, as_json)
+            else:
+                _play_here(radio, audio, as_json)
         finally:
             tell(f"To go on: tunehelm radio --resume {radio.id}")
 
@@ -98,7 +108,7 @@ def _play_here(radio: "Radio", audio: bool, as_json: bool) -> None:
 
 
 def _resumed(library: Library, id_: str, request: RadioRequest) -> "Radio":
-    if request.model_fields_set - {"listener", "steer"}:
+    if request.model_fields_set - {"listener", "steer", "player"}:
         raise InputError("A resumed radio keeps its seeds and rules. Give --resume only sliders.")
     if id_ == "last":
         if not (latest := library.radios(request.listener or "", 1)):

@@ -123,7 +123,8 @@ class Http:
 
         def check(reply: Any) -> tuple[list[T], int]:
             found, stated = read(reply)
-            if stated is None or (not found and offset < max(total, number(stated))):
+            # A list that shrinks moves its rows up, past the page that was last read.
+            if stated is None or number(stated) < total or (not found and offset < number(stated)):
                 raise PassingError(f"{self.address} sent only part of a list. Try again later.")
             return found, int(number(stated))
 

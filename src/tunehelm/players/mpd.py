@@ -28,6 +28,7 @@ PORT = 6600
 TIMEOUT_SECONDS = 20
 PAGE = 1000
 _WRONG_LOGIN = (3, 4)  # MPD's codes for a wrong password, and for a want of permission
+_NOT_FOUND = 50
 _NEEDED = {"search", "listplaylist", "playlistadd", "addid", "playid"}
 _DRAFT = "tunehelm-draft-"
 _TAGS = ["title", "artist", "albumartist", "album", "genre", "track", "disc", "label"]
@@ -45,8 +46,6 @@ class Mpd(Player):
         self._client.timeout = TIMEOUT_SECONDS
 
     def log_in(self, secret: str) -> str:
-        if not secret.isprintable():
-            raise LoginError("MPD's password is one line of plain text. Give it again.")
         self._password = secret
         self.reconnect()
         if not _NEEDED.issubset(self.call("commands")):
@@ -65,6 +64,15 @@ class Mpd(Player):
     def call(self, command: str, *arguments: Any) -> Any:
         with self._faults():
             return getattr(self._client, command)(*arguments)
+
+    def enqueue(self, item: str) -> str | None:
+        """The id of its new entry at the end of the queue; None if MPD has no such track."""
+        try:
+            return self.call("addid", item)
+        except RefusedError as error:
+            if error.code != _NOT_FOUND:
+                raise
+            return None
 
     def libraries(self) -> dict[str, str]:
         """The folders at the top of its music folder."""

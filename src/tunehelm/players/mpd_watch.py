@@ -30,7 +30,9 @@ class Moment(NamedTuple):
             status["state"],
             status.get("songid", ""),
             int(status.get("song", -1)),
-            *(number(status.get(name)) for name in ("elapsed", "duration", "xfade")),
+            number(status.get("elapsed")),
+            number(status.get("duration")),
+            number(status.get("xfade")),
             status.get("random") == "1",
             "error" in status,
         )

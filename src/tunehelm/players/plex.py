@@ -31,7 +31,7 @@ class Plex(Streamer):
 
     def log_in(self, secret: str) -> str:
         self._http.hide(secret)
-        self._http.headers["X-Plex-Token"] = quote(secret.strip(), errors="replace")
+        self._http.headers["X-Plex-Token"] = quote(secret.strip())
         self._machine = text(self._call("GET", "/").get("machineIdentifier"))
         if not self._machine:
             raise ServerError(f"{self.address} did not answer as Plex does. Check the address.")
@@ -99,7 +99,7 @@ class Plex(Streamer):
         for at, entry in enumerate(goal):
             # What is out of place sinks to the end as the rest moves up past it.
             if order[at] != entry:
-                after = {"after": goal[at - 1]} if at else {}
+                after: Json = {"after": goal[at - 1]} if at else {}
                 self._call("PUT", f"{_path(playlist)}/items/{entry}/move", **after)
                 order.insert(at, order.pop(order.index(entry)))
 

@@ -38,7 +38,7 @@ class Subsonic(Streamer):
 
     def log_in(self, secret: str) -> str:
         """With no user, the secret is an API key."""
-        salt, plain = os.urandom(8).hex(), secret.encode(errors="surrogateescape")
+        salt, plain = os.urandom(8).hex(), secret.encode()
         token = md5(plain + salt.encode(), usedforsecurity=False).hexdigest()
         self._http.hide(secret, token, plain.hex())
         if not self._user:
@@ -146,12 +146,17 @@ class Subsonic(Streamer):
 
     def _songs(self, within: Json) -> Iterator[Json]:
         def searched(offset: int) -> list[Json]:
-            counts = {"artistCount": 0, "albumCount": 0, "songCount": PAGE, "songOffset": offset}
-            reply = self._call("search3", query="", **counts, **within)
+            page: Json = {
+                "artistCount": 0,
+                "albumCount": 0,
+                "songCount": PAGE,
+                "songOffset": offset,
+            }
+            reply = self._call("search3", query="", **page, **within)
             return rows(reply, "searchResult3", "song")
 
         def albums(offset: int) -> list[Json]:
-            page = {"type": "alphabeticalByName", "size": PAGE, "offset": offset}
+            page: Json = {"type": "alphabeticalByName", "size": PAGE, "offset": offset}
             return rows(self._call("getAlbumList2", **page, **within), "albumList2", "album")
 
         # Only OpenSubsonic promises that an empty search finds everything.

@@ -2,12 +2,11 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from threading import Event
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from tunehelm.audio.jobs import Job
@@ -15,6 +14,7 @@ from tunehelm.audio.pool import cores
 from tunehelm.catalog.mentions import Location
 from tunehelm.catalog.sounds import OUT_OF_REACH, Analysis, Fault
 from tunehelm.errors import InputError
+from tunehelm.locks import turn_at
 from tunehelm.progress import Progress
 from tunehelm.services.player_audio import ServerAudio
 from tunehelm.store import Store
@@ -70,8 +70,8 @@ def analyze(
     time_limit = TIME_LIMIT_SECONDS if time_limit is None else time_limit
     if not (1 <= workers <= 1024 and 0 < time_limit <= 86_400):
         raise InputError("Analysis takes 1 to 1,024 workers, and a time limit of up to a day.")
-    servers = ServerAudio(store)
-    with _alone(store), closing(Run(store, retry, servers.subjects())) as run:
+    servers, lock = ServerAudio(store), store.path.with_name("analysis.lock")
+    with turn_at(lock, "analysing"), closing(Run(store, retry, servers.subjects())) as run:
         started, total = time.monotonic(), len(run.jobs)
         watch(AnalysisProgress(done=0, total=total, seconds_left=None))
         with closing(servers.run_jobs(list(run.jobs), workers, time_limit)) as results:
@@ -176,19 +176,3 @@ def _stamp(location: Location) -> str:
     except (OSError, ValueError):
         return ""
     return f"{file.st_size} {file.st_mtime_ns} {location.start_ms} {location.end_ms}"
-
-
-@contextmanager
-def _alone(store: Store) -> Iterator[None]:
-    lock = FileLock(store.path.with_name("analysis.lock"))
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(
-            "This library is already being analysed, by another command or by the server. "
-            "`tunehelm status` shows how far that has come."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from itertools import count
 from typing import Self
@@ -15,6 +15,7 @@ from tunehelm.players import service_class
 from tunehelm.players.protocol import LoginError, Player, Service
 from tunehelm.services.home import Home
 from tunehelm.services.logins import find_login, listener_name, secret_in
+from tunehelm.services.tokens import checked_name
 from tunehelm.store import Store, login_changes
 from tunehelm.store.listeners import stored_spelling
 from tunehelm.store.logins import Login, read_logins
@@ -56,7 +57,9 @@ def connect(
 ) -> Connection:
     if label is not None and not re.fullmatch(r"[\w.-]{1,40}", label):
         raise InputError("A label is one word of up to 40 letters or digits, such as attic.")
-    user = user.strip()
+    user, listener = user.strip(), checked_name(listener_name(listener))
+    if not user.isprintable():
+        raise InputError("The user's name holds a character that cannot be typed. Check --user.")
     with closing(service_class(kind)(address, user)) as service:
         kept = _log_in(service, secret_in(secret_variable) if secret_variable else secret)
         left_out = _library_names(service, leave_out) if leave_out else leave_out
@@ -64,7 +67,7 @@ def connect(
     with store.transaction(write=True) as connection:
         known = read_logins(store.fetch)
         name = f"{kind}-{label.casefold()}" if label else _name(known, kind, service.address)
-        whose = stored_spelling(connection, listener_name(listener))
+        whose = stored_spelling(connection, listener)
         earlier = next((it for it in known if (it.name, it.listener) == (name, whose)), None)
         if earlier and earlier.user.casefold() != user.casefold():
             raise InputError(
@@ -106,14 +109,14 @@ def erase_unused_secrets(store: Store) -> None:
 
 
 def _log_in(service: Service, secret: Secret) -> str:
-    if isinstance(secret, str):
-        return service.log_in(secret)
-    if not service.needs_secret:
-        try:
-            return service.log_in("")
-        except LoginError:
-            pass
-    return service.log_in(secret(service.secret_name))
+    if not isinstance(secret, str):
+        with suppress(LoginError):
+            if not service.needs_secret:
+                return service.log_in("")
+        secret = secret(service.secret_name)
+    if re.search("[\r\n\ud800-\udfff]", secret):
+        raise LoginError(f"The {service.secret_name} is not one line of UTF-8. Give it again.")
+    return service.log_in(secret)
 
 
 def _library_names(service: Service, typed: Sequence[str]) -> list[str]:

@@ -73,6 +73,8 @@ def forget(home: Home, source: str | None, listener: str | None) -> Holding:
         forgetting.erase_free_space(store)
     except sqlite3.OperationalError as error:
         log.warning("It is forgotten, but old copies may linger in %s: %s.", store.path, error)
+    if any(home.backups.glob("*")):
+        log.warning("The backups in %s still hold it. Delete them to be rid of it.", home.backups)
     return gone
 
 

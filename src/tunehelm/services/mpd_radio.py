@@ -67,15 +67,18 @@ class MpdRadio:
         self._waiting: list[str] = []  # its own songs that have not started, in their order
         self._started: list[str] = []  # and those that have
         self._declined: set[str] = set()  # tracks that the listener took out, or MPD lacks
+        self._playing = ("", "")  # the song and the state, at the last look
         self._is_stale = True
 
     def play(self, stop: Event) -> None:
         """Until `stop` is set. Whatever is playing already plays on."""
-        self._read_queue()
         self._top_up()
         if not self._waiting:
             raise InputError("MPD takes none of the radio's tracks. Run: tunehelm sync")
-        if self._mpd.call("status")["state"] != "play":
+        now = Moment.of(self._mpd.call("status"), 0)
+        if now.is_random:
+            self._report("Note: Turn MPD's random mode off, to hear the tracks in their order.")
+        if now.state != "play":
             self._mpd.call("playid", self._waiting[0])
         while not stop.is_set():
             try:
@@ -90,38 +93,38 @@ class MpdRadio:
     def _look(self) -> None:
         status = self._mpd.call("status")
         now, before = Moment.of(status, time.monotonic()), self._queue
-        ending, was_ours = self._watch.see(now), set(self._started)
+        ending = self._watch.see(now)
+        self._is_stale |= ending is not None or (now.song, now.state) != self._playing
+        self._playing = now.song, now.state
         if status["playlist"] != self._version:
             self._read_queue()
         if now.state != "stop" and now.song in self._waiting:
             # Before the feedback, which changes the plan that this song was part of.
-            self._start(now)
+            self._start(now.song)
         if ending and (entry := before.get(ending.song)):
-            self._end(ending, entry.file, ending.song in was_ours)
+            self._end(ending, entry.file, ending.song in self._started)
         if now.has_error:
             self._mpd.call("clearerror")
         # Not while it is stopped, when the listener may be clearing the queue for an album.
         if self._is_stale and now.state == "play":
             self._top_up()
 
-    def _start(self, now: Moment) -> None:
+    def _start(self, song: str) -> None:
         """Any that it was queued behind were jumped over, or would not play."""
-        track = self._track_in(now.song)
-        self._waiting.remove(now.song)
-        self._started.append(now.song)
-        self._is_stale = True
+        track = self._track_in(song)
+        self._waiting.remove(song)
+        self._started.append(song)
         plan = [pick.id for pick in self._radio.upcoming(self._horizon())]
-        for _ in range(plan.index(track) + 1 if track in plan else 0):
-            if (pick := self._radio.next()).id == track:
-                self._report(pick)
-        for passed in plan[: plan.index(track)] if track in plan else ():
-            self._radio.pass_over(passed)
-            self._declined.discard(passed)
+        if track in plan:
+            *passed, pick = [self._radio.next() for _ in range(plan.index(track) + 1)]
+            for other in passed:
+                self._radio.pass_over(other.id)
+                self._declined.discard(other.id)
+            self._report(pick)
 
     def _end(self, ending: Ending, file: str, is_ours: bool) -> None:
         if (track := self._track_of.get(file)) is None:
             return
-        self._is_stale = True
         if ending.outcome == "unplayable":
             with suppress(InputError):  # if the radio did not give it, there is nothing to keep
                 self._radio.pass_over(track)
@@ -134,30 +137,38 @@ class MpdRadio:
             self._keep(Feedback(track_id=track, outcome=ending.outcome, ms_played=heard_ms))
 
     def _top_up(self) -> None:
-        """Make its own waiting songs the radio's plan."""
+        """Make its own waiting songs the radio's plan. It adds first, so MPD never runs out."""
         plan = self._plan()
-        kept = 0
-        for song, track in zip(self._waiting, plan, strict=False):
-            if self._track_in(song) != track:
-                break
-            kept += 1
-        status = self._mpd.call("status")
-        if status.get("songid") in self._waiting[kept:]:
-            return  # it has only just started, which the next look will see
-        old = [song for song in self._started[:-BEHIND] if song != status.get("songid")]
-        for song in self._waiting[kept:] + old:
-            with suppress(RefusedError):  # the listener has just taken it out
-                self._mpd.call("deleteid", song)
-        del self._waiting[kept:], self._started[:-BEHIND]
+        self._read_queue()
+        kept = self._still_right(plan)
+        unwanted = self._waiting[kept:] + self._started[:-BEHIND]
         self._is_stale = False
         for track in plan[kept:]:
-            try:
-                song = self._mpd.call("addid", self._file_of.get(track, "?"))
-                self._waiting.append(song)
-                self._queue[song] = _Entry(-1, self._file_of[track])
-            except RefusedError:
-                self._decline(track)
+            self._add(track)
+        playing = self._mpd.call("status").get("songid")
+        for song in unwanted:
+            if song != playing:
+                with suppress(RefusedError):  # the listener has just taken it out
+                    self._mpd.call("deleteid", song)
+                (self._waiting if song in self._waiting else self._started).remove(song)
         self._read_queue()
+
+    def _still_right(self, plan: list[str]) -> int:
+        """How many waiting songs open the plan, and have not been left behind."""
+        now, kept = Moment.of(self._mpd.call("status"), 0), 0
+        for song, track in zip(self._waiting, plan, strict=False):
+            is_behind = self._queue[song].place < now.place and not now.is_random
+            if is_behind or self._track_in(song) != track:
+                break
+            kept += 1
+        return kept
+
+    def _add(self, track: str) -> None:
+        if (file := self._file_of.get(track)) and (song := self._mpd.enqueue(file)):
+            self._waiting.append(song)
+            self._queue[song] = _Entry(len(self._queue), file)
+        else:
+            self._decline(track)
 
     def _plan(self) -> list[str]:
         while (first := self._radio.upcoming(1)[0].id) in self._declined:

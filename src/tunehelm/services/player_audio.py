@@ -3,13 +3,12 @@
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tunehelm.audio.jobs import Job
 from tunehelm.audio.pool import run_jobs
 from tunehelm.catalog.sounds import Analysis, Fault
+from tunehelm.drafts import draft_folder
 from tunehelm.players import STREAMERS
 from tunehelm.players.protocol import RefusedError, ServerError, Streamer
 from tunehelm.services.logins import listener_name, matching_logins, opened
@@ -48,9 +47,9 @@ class ServerAudio:
             yield from (job for job in jobs if job.path not in self._origins)
             if not (served := [job for job in jobs if job.path in self._origins]):
                 return
-            folder = stack.enter_context(TemporaryDirectory(prefix="tunehelm-"))
-            for job, number in zip(served, count()):
-                file = Path(folder, str(number))
+            folder = stack.enter_context(draft_folder())
+            for number, job in enumerate(served):
+                file = folder / str(number)
                 if cause := self._fetch(stack, *self._origins[job.path], file):
                     file.unlink(missing_ok=True)
                     failed.append((job, Analysis(fault=Fault.UNREADABLE, detail=cause)))

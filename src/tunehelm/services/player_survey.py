@@ -33,10 +33,10 @@ class Survey:
 
 
 def survey_of(player: Player, login: Login, held: Held, progress: Progress) -> Survey:
-    items, mentions = _listing(player, login, held, progress)
+    items, mentions, is_steady = _listing(player, login, held, progress)
     survey = Survey(recognised(mentions, held))
     survey.items = {it.id: item for it, item in zip(survey.mentions, items, strict=True)}
-    survey.missed = _missed(player, held, survey.items)
+    survey.missed = _missed(player, held, survey.items, is_steady)
     survey.plays = list(player.plays(max((login.synced_at or 0) - LATE_SECONDS, 0)))
     playlists = player.playlists()
     for done, playlist in enumerate(playlists):
@@ -50,27 +50,31 @@ def survey_of(player: Player, login: Login, held: Held, progress: Progress) -> S
 
 def _listing(
     player: Player, login: Login, held: Held, progress: Progress
-) -> tuple[list[Item], list[Mention]]:
+) -> tuple[list[Item], list[Mention], bool]:
+    """Also whether each track came once. Pages that repeat some have left out others."""
     wanted = None
     if login.left_out:
         wanted = [id_ for id_, name in player.libraries().items() if name not in login.left_out]
     items: dict[str, Item] = {}
-    mentions = []
-    for item in player.items(wanted):
-        if len(items) % _TRACKS_A_REPORT == 0:
-            expected = max(len(held.offers), len(items) + 10 * _TRACKS_A_REPORT)
-            progress(f"Reading the tracks of {login.name}", len(items) / expected)
+    mentions, seen = [], 0
+    for seen, item in enumerate(player.items(wanted), 1):
+        if seen % _TRACKS_A_REPORT == 1:
+            expected = max(len(held.offers), seen + 10 * _TRACKS_A_REPORT)
+            progress(f"Reading the tracks of {login.name}", seen / expected)
         if item.id and item.id not in items:
             items[item.id] = replace(item, tags={})
             mentions.append(as_mention(item))
-        if len(items) > MOST_TRACKS:
+        if seen > MOST_TRACKS:
             raise ServerError(f"{login.name} has over {MOST_TRACKS:,} tracks. Leave a library out.")
-    return list(items.values()), mentions
+    return list(items.values()), mentions, seen == len(items)
 
 
-def _missed(player: Player, held: Held, listed: dict[str, Item]) -> dict[str, Offer]:
+def _missed(
+    player: Player, held: Held, listed: dict[str, Item], is_steady: bool
+) -> dict[str, Offer]:
     missed = {id_: it for id_, it in held.offers.items() if id_ not in listed and not it.is_gone}
-    gone = _confirmed(player, [it.item_id for it in missed.values()], list(listed.values()))
+    missing = [offer.item_id for offer in missed.values()]
+    gone = _confirmed(player, missing, list(listed.values())) if is_steady else set()
     now = time.time()
     for id_, offer in missed.items():
         gone_at = now + GRACE_SECONDS if offer.gone_at is None else offer.gone_at

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from filelock import FileLock
 from pydantic import BaseModel
 
 from tunehelm.errors import InputError
+from tunehelm.locks import turn_at
 from tunehelm.mixing.request import Mix
 from tunehelm.players.protocol import Player, Playlist, RefusedError, ServerError
 from tunehelm.services.logins import find_login, offered, opened
@@ -34,7 +34,8 @@ def push(store: Store, mix: Mix, to: str, name: str, listener: str | None) -> Pu
     items = [item_of[pick.id] for pick in mix.tracks if pick.id in item_of]
     if not items:
         raise InputError(f"The mix has no track that {login.name} can play, so nothing was sent.")
-    with FileLock(store.path.with_name("push.lock")), opened(store, login) as player:
+    lock = store.path.with_name("push.lock")
+    with turn_at(lock, "sending a playlist"), opened(store, login) as player:
         assert isinstance(player, Player)
         shelf = _Shelf(store, login, player)
         used, old = shelf.place_for(name)

@@ -62,8 +62,7 @@ def _take_music(connection: Connection, found: Found, write: Write, progress: Pr
     mentions += [replace(before[id_], available=False) for id_ in lost]
     moved = sum(now[id_].path != it.locations[0].path for id_, it in before.items() if id_ in now)
     report = _report(found, len(here) - len(stale), moved, [seen.path for seen in lost.values()])
-    if renamed := _renamed(before, now):
-        pin_history(connection, renamed)
+    pin_history(connection, FILES, before, {id_: it.mention for id_, it in now.items()})
     write(Batch(found.root, "music files", FILES, mentions, report=report))
     ledger.save(
         {id_: Seen(it.path, files.stamps[it.path], it.fingerprint) for id_, it in now.items()}
@@ -92,18 +91,6 @@ def _before_and_now(
     arrived = [Traits.of(track.mention, track.fingerprint) for track in tracks]
     ids = recognise(arrived, traits, Ledger.of_music(connection).taken)
     return before, dict(zip(ids, tracks, strict=True))
-
-
-def _renamed(before: Mapping[str, Mention], now: Mapping[str, Read]) -> list[str]:
-    """Those whose names are gone. Names that passed to another file were a mistake put right."""
-    changed = [
-        id_
-        for id_, old in before.items()
-        if id_ in now
-        and (old.title, old.artists) != (now[id_].mention.title, now[id_].mention.artists)
-    ]
-    current = {track.mention.name_key for track in now.values()} if changed else set()
-    return [id_ for id_ in changed if before[id_].name_key not in current]
 
 
 def _succeeding(old: Mention | None, id_: str, new: Mention) -> Mention:

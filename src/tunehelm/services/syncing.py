@@ -5,12 +5,12 @@ from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
 
-from filelock import FileLock
 from pydantic import BaseModel
 
 from tunehelm.catalog.arrays import Ragged
 from tunehelm.catalog.batch import Batch, Count, Playlists
 from tunehelm.errors import MissingDataError
+from tunehelm.locks import turn_at
 from tunehelm.players.protocol import Player, ServerError, Service
 from tunehelm.progress import Progress
 from tunehelm.services.home import Home
@@ -22,6 +22,7 @@ from tunehelm.store import Store, bulk, offers
 from tunehelm.store.login_changes import note_sync, read_pushed
 from tunehelm.store.logins import Login
 from tunehelm.store.offers import Held, Offer
+from tunehelm.store.retags import pin_history
 from tunehelm.store.writing import Writer
 
 
@@ -58,7 +59,7 @@ def sync(home: Home, player: str | None, listener: str | None, progress: Progres
             "tunehelm connect subsonic URL --user NAME"
         )
     results = []
-    with FileLock(home.path / "sync.lock"):
+    with turn_at(home.path / "sync.lock", "syncing"):
         for login in logins:
             try:
                 results.append(_sync_one(home.store(), login, progress))
@@ -109,6 +110,7 @@ def _write(writer: Writer, login: Login, survey: Survey, held: Held) -> Synced:
     prefix = f"{quote(login.listener, safe='')}/"
     pushed = read_pushed(writer.connection, login)
     batch.playlists = _playlists(batch, survey, item_ids, prefix, pushed)
+    pin_history(writer.connection, login.name, held.mentions, {it.id: it for it in mentions})
     counts = writer.write(batch).counts
     seen = {id_: Offer(it.id, it.plays, it.rating) for id_, it in survey.items.items()}
     changed = {id_: it for id_, it in (seen | survey.missed).items() if it != held.offers.get(id_)}
