@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from tunehelm.exports import write_playlist as write_playlist
     from tunehelm.library import Library as Library
     from tunehelm.library import fit as fit
+    from tunehelm.mixing.day_rules import RuleError as RuleError
+    from tunehelm.mixing.day_schema import Pin as Pin
+    from tunehelm.mixing.day_schema import Played as Played
+    from tunehelm.mixing.day_schema import Quota as Quota
     from tunehelm.mixing.request import Mix as Mix
     from tunehelm.mixing.request import MixRequest as MixRequest
     from tunehelm.mixing.request import NextRequest as NextRequest
@@ -27,6 +31,10 @@ _MODULE_OF = {
     "MixRequest": "mixing.request",
     "NextRequest": "mixing.request",
     "Pick": "mixing.request",
+    "Pin": "mixing.day_schema",
+    "Played": "mixing.day_schema",
+    "Quota": "mixing.day_schema",
+    "RuleError": "mixing.day_rules",
     "SimilarRequest": "mixing.request",
     "Steer": "mixing.request",
     "fit": "library",

@@ -24,3 +24,5 @@ class Lately:
     ratings: Marks = field(default_factory=Marks)
     bans: tuple[Ban, ...] = ()
     playable_on: Callable[[str], Bools] | None = None  # the tracks of a player, by its name
+    withdrawn: tuple[int, ...] = ()  # tracks that the model still offers, and the store does not
+    logged: Callable[[float, float], Marks] | None = None  # every source's plays between two times

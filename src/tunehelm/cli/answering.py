@@ -133,6 +133,10 @@ def show_tracks(mix: Mix, *, ranked: bool = False) -> None:
     else:
         columns += [Column("Time", True), Column("Why", style="dim")]
     rows = [_row(number, track, ranked) for number, track in enumerate(mix.tracks, 1)]
+    if mix.ends_at:
+        columns.insert(1, Column("Start"))
+        for row, track in zip(rows, mix.tracks, strict=True):
+            row.insert(1, f"{track.starts_at:%H:%M:%S}")
     show_table(columns, rows)
 
 

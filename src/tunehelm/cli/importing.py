@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import groupby
 from operator import add
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,16 +23,21 @@ EPILOG = options.examples(
     "tunehelm import tracks.csv playlists.csv",
     "tunehelm import history.parquet --listener ana",
     'tunehelm import songs.tsv --column track_id=Ref --column "title=Song name"',
+    'tunehelm import --database sqlite:///station.db --query "SELECT * FROM songs" --mark changed',
 )
 _FILES_SHOWN = 5
+
+
+def _database(metavar: str | None, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="From a database")
 
 
 def run(
     context: typer.Context,
     paths: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Argument(metavar="PATH", help="Files, folders or zips. Content tells their kind."),
-    ],
+    ] = None,
     listener: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Whose history this is. By default, the owner's."),
@@ -45,13 +50,41 @@ def run(
         str | None,
         typer.Option(metavar="ZONE", help="Of a Rockbox log's clock. By default, this machine's."),
     ] = None,
+    database: Annotated[
+        str | None,
+        _database("URL", "A SQLAlchemy URL. The password is read from TUNEHELM_DATABASE_PASSWORD."),
+    ] = None,
+    query: Annotated[str | None, _database("SQL", "A SELECT whose rows make one table.")] = None,
+    mark: Annotated[
+        str | None, _database("COLUMN", "A rising column. Later imports go on from its last value.")
+    ] = None,
+    from_start: Annotated[
+        bool, _database(None, "Read every row again, whatever the mark.", "--from-start")
+    ] = False,
     home: options.HomeOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Import music, playlists, histories and tables. Repeating it changes nothing."""
     columns = dict(map(_role_and_header, column or []))
     with options.open_library(context, home, Bars()) as library:
-        summary = library.import_path(*paths, listener=listener, columns=columns, timezone=timezone)
+        if database and query and not (paths or timezone):
+            summary = library.import_query(
+                database,
+                query,
+                mark=mark,
+                from_start=from_start,
+                listener=listener,
+                columns=columns,
+            )
+        elif paths and not (database or query or mark or from_start):
+            summary = library.import_path(
+                *paths, listener=listener, columns=columns, timezone=timezone
+            )
+        else:
+            raise InputError(
+                "Name either files and folders to import, or a --database and a --query. "
+                "--mark is for a query, and --timezone for files."
+            )
     if as_json:
         show_json(summary.model_dump(mode="json"))
     else:

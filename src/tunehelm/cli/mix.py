@@ -8,6 +8,7 @@ from tunehelm.cli import options, pushing
 from tunehelm.cli import rule_options as rules
 from tunehelm.cli import slider_options as sliders
 from tunehelm.cli.answering import given_fields, respond
+from tunehelm.cli.day_options import with_day
 from tunehelm.mixing.curves import Shape
 from tunehelm.mixing.presets import with_preset
 from tunehelm.mixing.request import MixRequest, Steer
@@ -17,6 +18,7 @@ EPILOG = f"{sliders.PRESET_LIST}\n\n" + options.examples(
     "tunehelm mix --preset discover --minutes 60 -o tonight.m3u8",
     'tunehelm mix t1 t7 --popular -0.5 --where "tempo>=120" --json',
     "tunehelm mix --batch requests.jsonl --length 10 > mixes.jsonl",
+    "tunehelm mix --after 08.json --minutes 60 --artist-separation 90 --strict --json > 09.json",
 )
 _CURVES = (
     "Energy over the mix: warm-up, peak, wind-down, or points such as 0.2,0.9,0.5. "
@@ -64,6 +66,14 @@ def run(
     main_versions: rules.MainVersionsOption = None,
     artist_gap: rules.ArtistGapOption = None,
     album_gap: rules.AlbumGapOption = None,
+    after: rules.AfterOption = None,
+    played: rules.PlayedOption = None,
+    track_separation: rules.TrackSeparationOption = None,
+    artist_separation: rules.ArtistSeparationOption = None,
+    album_separation: rules.AlbumSeparationOption = None,
+    quotas: rules.QuotasOption = None,
+    pins: rules.PinsOption = None,
+    strict: rules.StrictOption = None,
     output: options.OutputOption = None,
     player: pushing.PlayerOption = None,
     name: pushing.NameOption = None,
@@ -74,7 +84,7 @@ def run(
 ) -> None:
     """Make a mix that follows the seeds, steered and within the rules."""
     steer = Steer(**given_fields(context, Steer))
-    request = MixRequest(**given_fields(context, MixRequest), steer=steer)
+    request = MixRequest(**with_day(given_fields(context, MixRequest), after or []), steer=steer)
     # A wrong name is refused before any training.
     with_preset(request)
     if curve:

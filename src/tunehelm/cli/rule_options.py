@@ -1,5 +1,6 @@
 """The options for a length and the rules. Each fills the field that has its parameter's name."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +16,14 @@ def _rule(metavar: str | None, help: str, *names: str) -> Any:
 def _gap(kind: str) -> Any:
     usual = RuledRequest.model_fields[f"{kind}_gap"].default
     return _rule("N", f"Tracks between two of one {kind}. By default {usual}.")
+
+
+def _station(metavar: str | None, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="For a station")
+
+
+def _separation(what: str) -> Any:
+    return _station("MINUTES", f"From the end of a track until {what} may return.")
 
 
 Names = list[str] | None
@@ -51,3 +60,23 @@ MainVersionsOption = Annotated[
 ]
 ArtistGapOption = Annotated[int | None, _gap("artist")]
 AlbumGapOption = Annotated[int | None, _gap("album")]
+
+AfterOption = Annotated[
+    list[Path] | None,
+    _station("FILE", "Follow on from this earlier --json result, and its tracks. Repeatable."),
+]
+PlayedOption = Annotated[
+    Names, _station("ID[@TIME]", "A track just played, and its start. Repeatable, oldest first.")
+]
+TrackSeparationOption = Annotated[float | None, _separation("its song")]
+ArtistSeparationOption = Annotated[float | None, _separation("any artist of it")]
+AlbumSeparationOption = Annotated[float | None, _separation("its album")]
+QuotasOption = Annotated[
+    Names, _station("RULE", 'Such as "at least 2 an hour where year>=2025". Repeatable.', "--quota")
+]
+PinsOption = Annotated[
+    Names, _station("N=TRACK", "Put this track at position N. Repeatable.", "--pin")
+]
+StrictOption = Annotated[
+    bool | None, _station(None, "Fail rather than relax a rule or come up short.", "--strict")
+]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -75,6 +76,32 @@ class Library(
                 progress=self._progress,
             )
         )
+        return self._learn_from(summary)
+
+    def import_query(
+        self,
+        url: str,
+        query: str,
+        *,
+        mark: str | None = None,
+        from_start: bool = False,
+        listener: str | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> "ImportSummary":
+        """Import the rows of a SELECT from the database at a SQLAlchemy URL, as one table.
+
+        The password is read from TUNEHELM_DATABASE_PASSWORD.
+
+        mark: a rising column. A later call reads only the rows from its last value on.
+        from_start: read every row again, whatever the mark.
+        """
+        from tunehelm.services.importing_query import import_query
+
+        read = partial(import_query, url=url, sql=query, mark=mark, from_start=from_start)
+        read = partial(read, listener=listener, columns=columns or {}, progress=self._progress)
+        return self._learn_from(self._home.change(read))
+
+    def _learn_from(self, summary: "ImportSummary") -> "ImportSummary":
         added: Counter[str] = Counter()
         for file in summary.files:
             added.update({kind: count.added for kind, count in file.counts.items()})

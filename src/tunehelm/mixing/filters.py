@@ -16,7 +16,7 @@ from tunehelm.mixing.bans import banned
 from tunehelm.mixing.conditions import Condition
 from tunehelm.mixing.lookup import find_label, unknown_label
 from tunehelm.mixing.method import Context
-from tunehelm.mixing.request import RuledRequest
+from tunehelm.mixing.request import MixRequest
 from tunehelm.mixing.seeds import Seeds
 from tunehelm.mixing.unwanted import just_heard, last_heard, never_wanted, out_of_place
 from tunehelm.model.scales import popularity_of
@@ -26,6 +26,7 @@ from tunehelm.model.scales import popularity_of
 class Filter:
     name: str  # as a note shows it
     passed: Bools
+    binds_pins: bool = False  # it says what cannot play, and not only what is wanted
 
 
 @dataclass
@@ -40,7 +41,7 @@ class Filters:
     def of(
         cls,
         data: Dataset,
-        request: RuledRequest,
+        request: MixRequest,
         context: Context,
         seeds: Seeds,
         ends: Sequence[int] = (),
@@ -66,19 +67,26 @@ class Filters:
         if request.rested_days:
             filters._by_rest(last_heard(data, context), context.time, request.rested_days)
         bans = [Ban("track", id_) for id_ in request.exclude_tracks]
-        filters.keep_out("not an excluded track", banned(catalog, bans))
+        filters.keep_out("not an excluded track", banned(catalog, bans), binds_pins=True)
         for name, held in never_wanted(data, context):
-            filters.keep_out(name, held)
+            filters.keep_out(name, held, binds_pins=True)
         for name, held in out_of_place(data, request.include, named, filters.passed()):
             filters.keep_out(name, held)
-        if not (request.seeds or ends) and request.rested_days is None and context.is_personal:
+        is_following = request.seeds or ends or request.played or request.track_separation
+        if not is_following and request.rested_days is None and context.is_personal:
             held = just_heard(data, context, filters.passed(), request.about_tracks)
             filters.keep_out("not just heard", held)
         return filters
 
-    def keep_out(self, name: str, held: Bools) -> None:
+    def keep_out(self, name: str, held: Bools, *, binds_pins: bool = False) -> None:
         if held.any():
-            self.each.append(Filter(name, ~held))
+            self.each.append(Filter(name, ~held, binds_pins))
+
+    def barring(self, pinned: int) -> str | None:
+        """The name of a filter that even a pinned track must pass, if this one does not."""
+        if pinned not in self.catalog.offered:
+            return "available to play"
+        return next((it.name for it in self.each if it.binds_pins and not it.passed[pinned]), None)
 
     def passed(self) -> Bools:
         *_, passed = self._in_turn()
@@ -132,7 +140,7 @@ class Filters:
     def _by_player(self, context: Context, player: str) -> None:
         if context.lately.playable_on is None:
             raise InputError("An engine has no players. Ask a Library.")
-        self.each.append(Filter(f"on {player}", context.lately.playable_on(player)))
+        self.each.append(Filter(f"on {player}", context.lately.playable_on(player), True))
 
     def _among(self, groups: list[Ints]) -> Bools:
         held = np.zeros(len(self.catalog), bool)

@@ -1,6 +1,7 @@
 """When a mix is long enough: by its count of tracks, or by its minutes."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,52 @@ ASSUMED_SECONDS = 210.0
 # A mix aims to end this near its target, and has a note if it misses by twice as much.
 NEAR_SECONDS = 30.0
 _SAMPLE = 1000
+
+
+class Durations:
+    """Each track's seconds. One with no length counts as the median of those to choose from."""
+
+    def __init__(self, catalog: Catalog, eligible: Ints) -> None:
+        self._milliseconds, self._eligible = catalog.number("duration_ms"), eligible
+        self._guessed = 0
+
+    @cached_property
+    def _known(self) -> Floats:
+        known = self._milliseconds[self._eligible]
+        return known[known > 0] / 1000
+
+    @property
+    def any_known(self) -> bool:
+        return bool(len(self._known))
+
+    @cached_property
+    def typical(self) -> float:
+        sample = self._known[:: len(self._known) // _SAMPLE + 1]
+        return float(np.median(sample)) if self.any_known else ASSUMED_SECONDS
+
+    @cached_property
+    def shortest(self) -> float:
+        return max(float(self._known.min(initial=self.typical)), 1.0)
+
+    def of(self, tracks: Ints) -> Floats:
+        seconds = self._milliseconds[tracks] / 1000
+        return np.where(seconds > 0, seconds, self.typical)
+
+    def of_one(self, track: int) -> float:
+        milliseconds = float(self._milliseconds[track])
+        return milliseconds / 1000 if milliseconds > 0 else self.typical
+
+    def record(self, track: int) -> None:
+        self._guessed += not self._milliseconds[track] > 0
+
+    def notes(self) -> list[str]:
+        if not self._guessed:
+            return []
+        clock = "{}:{:02}".format(*divmod(round(self.typical), 60))
+        if not self.any_known:
+            return [f"No track to choose from has a duration, so each counts as {clock}."]
+        guessed = counted(self._guessed, "track")
+        return [f"The length counts {guessed} with no duration as {clock}, the median."]
 
 
 class TrackCount:
@@ -37,9 +84,6 @@ class TrackCount:
             f"The mix has {self._wanted - self.tracks_left:,} of {counted(self._wanted, 'track')}"
         )
 
-    def notes(self) -> list[str]:
-        return []
-
 
 class Endless(TrackCount):
     """A radio's length: it always has as many tracks before it."""
@@ -54,18 +98,14 @@ class Endless(TrackCount):
 class PlayingTime:
     """A length in minutes."""
 
-    def __init__(self, catalog: Catalog, eligible: Ints, minutes: float) -> None:
-        self._milliseconds = catalog.number("duration_ms")
-        known = self._milliseconds[eligible]
-        known = known[known > 0]
-        self._timed = bool(len(known))
-        sample = known[:: len(known) // _SAMPLE + 1]
-        self._typical = float(np.median(sample)) / 1000 if self._timed else ASSUMED_SECONDS
+    def __init__(self, durations: Durations, minutes: float) -> None:
+        self._durations, self._typical = durations, durations.typical
         self._minutes = minutes
         self._left = minutes * 60
         # A short mix needs a closer end, and a mix of guessed lengths cannot have one.
-        self._near = min(NEAR_SECONDS, self._left / 10) if self._timed else ASSUMED_SECONDS / 2
-        self._count = self._guessed = 0
+        near = min(NEAR_SECONDS, self._left / 10)
+        self._near = near if durations.any_known else ASSUMED_SECONDS / 2
+        self._count = 0
 
     @property
     def tracks_left(self) -> int:
@@ -76,34 +116,20 @@ class PlayingTime:
 
     def fitting(self, tracks: Ints) -> Ints:
         """The tracks that bring the end nearer to the target. Any may come first."""
-        return tracks[self._seconds(tracks) < 2 * self._left] if self._count else tracks
+        return tracks[self._durations.of(tracks) < 2 * self._left] if self._count else tracks
 
     def misfit(self, tracks: Ints) -> Floats:
         """Seconds off the target; 0 if a track ends near it or leaves room for a usual one."""
-        left = self._left - self._seconds(tracks)
+        left = self._left - self._durations.of(tracks)
         miss = np.abs(left)
         return miss * ((miss > self._near) & (left < self._typical - self._near))
 
     def record(self, track: int) -> None:
-        self._left -= float(self._seconds(np.array([track]))[0])
+        self._left -= self._durations.of_one(track)
         self._count += 1
-        self._guessed += not self._milliseconds[track] > 0
 
     def shortfall(self) -> str | None:
         if self._count and abs(self._left) <= max(2 * NEAR_SECONDS, self._near):
             return None
         lasts = counted(round(self._minutes - self._left / 60, 1) + 0, "minute")
         return f"The mix lasts {lasts}, not {self._minutes:g}"
-
-    def notes(self) -> list[str]:
-        if not self._guessed:
-            return []
-        clock = "{}:{:02}".format(*divmod(round(self._typical), 60))
-        if not self._timed:
-            return [f"No track to choose from has a duration, so each counts as {clock}."]
-        guessed = counted(self._guessed, "track")
-        return [f"The length counts {guessed} with no duration as {clock}, the median."]
-
-    def _seconds(self, tracks: Ints) -> Floats:
-        seconds = self._milliseconds[tracks] / 1000
-        return np.where(seconds > 0, seconds, self._typical)

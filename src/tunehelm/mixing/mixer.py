@@ -1,6 +1,7 @@
 """Answer a request with a fitted method."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +11,10 @@ import numpy as np
 from tunehelm.catalog.arrays import Ints, best, log_softmax
 from tunehelm.catalog.dataset import NOBODY, Dataset
 from tunehelm.catalog.lately import Lately
+from tunehelm.mixing.aired import Airing, plays_of
 from tunehelm.mixing.course import Course
+from tunehelm.mixing.day import Day
+from tunehelm.mixing.day_rules import DayRules, RuleError
 from tunehelm.mixing.filters import Filters
 from tunehelm.mixing.journey import destination
 from tunehelm.mixing.listeners import find_listener
@@ -22,10 +26,14 @@ from tunehelm.mixing.request import MAX_LENGTH, Mix, MixRequest, NextRequest, Re
 from tunehelm.mixing.rules import Rules
 from tunehelm.mixing.seeds import Seeds, resolve_seeds
 from tunehelm.mixing.steering import sliders_of
-from tunehelm.mixing.walk import Walk
+from tunehelm.mixing.walk import Step, Walk
 
 # Further down a ranking, a reason would cost more time than the ranking itself.
 EXPLAINED = 20
+# With no seeds, taste follows this many of the tracks just played.
+FOLLOWED = 20
+# A station's mix in which a rule yields is drawn again: this often, and up to this many tracks.
+MOST_ATTEMPTS, ATTEMPTED_TRACKS = 10, 1500
 
 
 @dataclass(frozen=True)
@@ -39,36 +47,88 @@ class Start:
     steer: Steer
     notes: list[str]
     rng: np.random.Generator
+    before: list[Airing]  # what the rules look back on: the tracks just played, or else the seeds
 
 
 def prepare(method: Method, request: MixRequest, lately: Lately | None = None) -> Start:
     data, request = method.data, with_preset(request)
     rng = np.random.default_rng(request.seed)
     context, seeds = _situation(data, request, lately, time.time(), rng)
-    if not (request.seeds or request.toward or request.rested_days or request.steer.familiar < 0):
+    played, unknown = plays_of(data.catalog, request.played, context.time)
+    is_led = request.seeds or played or request.toward
+    if not (is_led or request.rested_days or request.steer.familiar < 0):
         context = replace(context, current_taste=True)
     ends = [destination(data, request.toward)[0]] if request.toward else []
     filters = Filters.of(data, request, context, seeds, ends)
-    steer, notes = request.steer, seeds.notes
+    if played and not request.seeds:
+        latest = np.array([play.track for play in played[-FOLLOWED:]], np.int64)
+        context, seeds = replace(context, history=latest), Seeds(latest, latest)
+    steer, notes = request.steer, seeds.notes + unknown
     if request.preset and preset_named(request.preset).estimated:
         steer, note = own_steer(method, context, seeds, filters, request, rng)
         notes = [*notes, note]
-    return Start(request, context, seeds, filters, steer, notes, rng)
+    before = played or [Airing(track, np.nan) for track in seeds.played.tolist()]
+    return Start(request, context, seeds, filters, steer, notes, rng, before)
 
 
 def make_mix(method: Method, request: MixRequest, lately: Lately | None = None) -> Mix:
-    return mix_from(method, prepare(method, request, lately))
+    start = prepare(method, request, lately)
+    return (
+        _on_the_clock(method, start)
+        if request.now or request.is_for_station
+        else mix_from(method, start)
+    )
 
 
-def mix_from(method: Method, start: Start) -> Mix:
+def mix_from(method: Method, start: Start, rules: Rules | None = None) -> Mix:
     data, context = method.data, start.context
-    rules = Rules(data, start.request, start.seeds.played, start.filters)
+    rules = rules or Rules(data, start.request, start.seeds.played, start.filters)
     course = Course.of(method, start.request, context, rules)
     sliders, notes = sliders_of(start.steer, method, context, rules.eligible)
     walk = Walk(method, context, start.seeds, rules, sliders, start.rng, guide=course)
-    picks = [pick_of(method, *step) for step in (course.follow(walk) if course else walk)]
+    steps = _around_pins(walk, rules) if isinstance(rules, DayRules) else iter(walk)
+    picks = [pick_of(method, *step) for step in (course.follow(steps) if course else steps)]
     notes += course.notes() if course else []
     return Mix(tracks=picks, notes=start.notes + notes + rules.notes() + method.notes())
+
+
+def _on_the_clock(method: Method, start: Start) -> Mix:
+    """The first attempt that keeps every rule, or else the one that does least harm."""
+    data, request = method.data, start.request
+    day = Day.of(data, request, start.context, start.before, start.filters)
+    start = replace(start, notes=start.notes + day.notes)
+    before = np.array([play.track for play in start.before], np.int64)
+    if request.seeds and request.played:
+        before = np.append(start.seeds.played, before)
+    count = min(ATTEMPTED_TRACKS // request.about_tracks, MOST_ATTEMPTS)
+    attempts: list[tuple[DayRules, Mix]] = []
+    while not attempts or (
+        request.is_for_station and len(attempts) < count and attempts[-1][0].faults()
+    ):
+        rules = DayRules(data, request, before, start.filters, day)
+        attempts.append((rules, mix_from(method, start, rules)))
+    rules, mix = min(attempts, key=lambda attempt: attempt[0].harm())
+    if request.strict and (faults := rules.faults()):
+        raise RuleError(faults, day.notes)
+    *starts, end = rules.times()
+    picks = [
+        it.model_copy(update={"starts_at": at}) for it, at in zip(mix.tracks, starts, strict=True)
+    ]
+    return Mix(tracks=picks, notes=mix.notes, ends_at=end)
+
+
+def _around_pins(walk: Walk, rules: DayRules) -> Iterator[Step]:
+    steps = iter(walk)
+    while True:
+        if (pin := rules.take_pin()) is None:
+            if step := next(steps, None):
+                yield step
+                continue
+            if (pin := rules.take_pin(is_over=True)) is None:
+                return
+        walk.previous = pin
+        walk.hear(pin)
+        yield Step(pin, 0.0, "pinned")
 
 
 def deliver(method: Method, context: Context, **fields: Any) -> Ints:

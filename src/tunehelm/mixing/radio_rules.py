@@ -7,7 +7,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Ints
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.catalog.tracks import Catalog, Labels
+from tunehelm.catalog.tracks import Labels
 from tunehelm.mixing.filters import Filters
 from tunehelm.mixing.length import Endless
 from tunehelm.mixing.request import MixRequest
@@ -46,6 +46,12 @@ class RadioRules(Rules):
         self.eligible = self.eligible[self.eligible != track]
         self.admitted[track] = False
 
+    def shorten_window(self, window: int) -> int:
+        """Let a song come again after this many others, if that is sooner. Gives the old window."""
+        usual, self._window = self._window, min(self._window, window)
+        self._release(self._window)
+        return usual
+
     def fork(self) -> Self:
         """A copy to try tracks on."""
         twin = copy(self)
@@ -64,7 +70,7 @@ class RadioRules(Rules):
     def _ever_allowed(self, passed: Ints) -> Ints:
         return passed
 
-    def _length_of(self, catalog: Catalog, request: MixRequest) -> Endless:
+    def _length_of(self, request: MixRequest) -> Endless:
         return Endless(HORIZON)
 
     def _stock(self, labels: Labels, gap: int) -> None:

@@ -3,13 +3,13 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from tunehelm.catalog.dataset import DAY_SECONDS
 from tunehelm.errors import InputError
 from tunehelm.mixing.method import Outcome
-from tunehelm.mixing.request import MixRequest, Pick, Steer
+from tunehelm.mixing.request import STATION_FIELDS, MixRequest, Pick, Steer
 from tunehelm.mixing.schema import Schema, UserInput
 
 MOST_UPCOMING = 20
@@ -22,8 +22,15 @@ class UnknownRadioError(InputError):
     """No radio has this id: it never existed, was ended, or was pruned."""
 
 
+def _without_station_fields(schema: dict[str, Any]) -> None:
+    for name in STATION_FIELDS:
+        del schema["properties"][name]
+
+
 class RadioRequest(MixRequest):
-    """A mix's request, less the fields that need an end."""
+    """A mix's request, less the fields that need an end or a timetable."""
+
+    model_config = ConfigDict(json_schema_extra=_without_station_fields)
 
     length: SkipJsonSchema[None] = None
     minutes: SkipJsonSchema[None] = None
@@ -36,6 +43,9 @@ class RadioRequest(MixRequest):
         for name in ("length", "minutes", "toward", "curve"):
             if isinstance(fields, dict) and fields.get(name) is not None:
                 raise ValueError(f"A radio has no end, so it takes no {name}. Make a mix instead.")
+        for name in STATION_FIELDS:
+            if isinstance(fields, dict) and fields.get(name):
+                raise ValueError(f"A radio keeps no timetable, so it takes no {name}. Chain mixes.")
         return fields
 
 

@@ -5,18 +5,30 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from numbers import Integral
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from tunehelm.catalog.kinds import KINDS, Kind
+from tunehelm.mixing.day_schema import MAX_LENGTH as MAX_LENGTH
+from tunehelm.mixing.day_schema import (
+    Minutes,
+    Pins,
+    PlayedList,
+    Quotas,
+    Stamp,
+)
+from tunehelm.mixing.day_schema import Moment as Moment
+from tunehelm.mixing.day_schema import Words as Words
 from tunehelm.mixing.schema import Schema, UserInput
 
-MAX_LENGTH = 10_000
 DEFAULT_LENGTH = 20
 MAX_DAILY_MIXES, MAX_DAILY_LENGTH = 12, 500
+STATION_FIELDS = (
+    *("played", "track_separation", "artist_separation", "album_separation"),
+    *("quotas", "pins", "strict"),
+)
 
 
 def _as_list(given: Any) -> Any:
@@ -31,10 +43,7 @@ def _as_list(given: Any) -> Any:
 Share = Annotated[float, Field(ge=0, le=1)]
 Slider = Annotated[float, Field(ge=-1, le=1)]
 Year = Annotated[int, Field(ge=0, le=9999)]
-# Near the ends of the calendar, a local time has no timestamp.
-Moment = Annotated[datetime, Field(gt=datetime(1900, 1, 1), lt=datetime(3000, 1, 1))]
 RandomSeed = Annotated[int, Field(ge=0)]
-Words = Annotated[str, Field(max_length=1000)]
 TextList = Annotated[list[str], Field(max_length=MAX_LENGTH), BeforeValidator(_as_list)]
 
 
@@ -113,6 +122,32 @@ class MixRequest(RuledRequest):
     toward: Words | None = None  # a track to arrive at
     curve: Words | None = None  # of energy or tempo, over the mix
 
+    # For a station. `now` is the mix's start.
+    played: PlayedList = []  # before it, oldest first
+    # The minutes from the end of a track until its song, an artist of it or its album returns.
+    track_separation: Minutes = 0
+    artist_separation: Minutes = 0
+    album_separation: Minutes = 0
+    quotas: Quotas = []
+    pins: Pins = []
+    strict: bool = False  # fail, where a rule would yield or the mix would come up short
+
+    @property
+    def is_for_station(self) -> bool:
+        return any(getattr(self, name) for name in STATION_FIELDS)
+
+    @model_validator(mode="after")
+    def _pins_fit(self) -> Self:
+        positions = [pin.position for pin in self.pins]
+        if len(set(positions)) < len(positions):
+            twice = max(positions, key=positions.count)
+            raise ValueError(f"Two tracks are pinned at position {twice}. Move one.")
+        if not self.minutes and (last := max(positions, default=0)) > self.about_tracks:
+            raise ValueError(
+                f"A track is pinned at position {last}, but the length is {self.about_tracks}."
+            )
+        return self
+
 
 class SimilarRequest(RuledRequest):
     """The tracks that sound most like the seeds, nearest first, within the rules."""
@@ -146,11 +181,13 @@ class Pick(Schema):
     end_ms: int | None = None
     spotify_uri: str | None = None
     energy: float | None = None  # its rank in the library, from 0 to 1
+    starts_at: Stamp | None = None  # in a mix that was given `now`
 
 
 class Mix(Schema):
     tracks: list[Pick]
     notes: list[str] = []
+    ends_at: Stamp | None = None  # the `now` of the mix that is to follow it
 
 
 class NamedMix(Mix):

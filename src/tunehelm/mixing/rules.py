@@ -1,15 +1,20 @@
 """The one layer of rules that every mix and radio passes through."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
-from tunehelm.catalog.arrays import Ints
+from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.catalog.tracks import Catalog, Labels
+from tunehelm.catalog.tracks import Labels
 from tunehelm.mixing.filters import Filters, counted
-from tunehelm.mixing.length import PlayingTime, TrackCount
+from tunehelm.mixing.length import Durations, PlayingTime, TrackCount
 from tunehelm.mixing.request import DEFAULT_LENGTH, MixRequest
 from tunehelm.mixing.spacing import Spacing
 from tunehelm.mixing.stock import Stock
+
+# How far each track falls short of one rule: 0 if it keeps it. None if every track does.
+Measure = Callable[[Ints], Floats | Ints | None]
 
 
 class Rules:
@@ -28,7 +33,9 @@ class Rules:
         self._used[self._songs[played]] = True
         self._count = 0
         self.eligible = self._ever_allowed(np.flatnonzero(self._filters.passed()))
-        self._length = self._length_of(catalog, request)
+        self.durations = Durations(catalog, self.eligible)
+        self._is_timed = request.minutes is not None
+        self._length = self._length_of(request)
         self._wanted = self._length.tracks_left
         self._spacings = []
         for kind, labels, gap in (
@@ -78,19 +85,28 @@ class Rules:
             spacing.record(track)
 
     def notes(self) -> list[str]:
-        notes = self._filters.notes + self._length.notes()
-        if shortfall := self._length.shortfall():
-            notes.append(f"{shortfall}: {self._what_ran_out()}.")
-        for spacing in reversed(self._spacings):
-            notes += spacing.notes()
-        return notes
+        guesses = self.durations.notes() if self._is_timed else []
+        return self._filters.notes + guesses + self._shortfall() + self._yielded()
+
+    def _shortfall(self) -> list[str]:
+        shortfall = self._length.shortfall()
+        return [f"{shortfall}: {self._what_ran_out()}."] if shortfall else []
+
+    def _yielded(self) -> list[str]:
+        return [note for spacing in reversed(self._spacings) for note in spacing.notes()]
+
+    def _measures(self) -> Iterator[Measure]:
+        """The rules that may yield, from the last to do so to the first."""
+        for spacing in self._spacings:
+            yield spacing.strain
+        yield self._length.misfit
 
     def _ever_allowed(self, passed: Ints) -> Ints:
         return self._unused(passed)
 
-    def _length_of(self, catalog: Catalog, request: MixRequest) -> PlayingTime | TrackCount:
+    def _length_of(self, request: MixRequest) -> PlayingTime | TrackCount:
         if request.minutes:
-            return PlayingTime(catalog, self.eligible, request.minutes)
+            return PlayingTime(self.durations, request.minutes)
         return TrackCount(request.length or DEFAULT_LENGTH)
 
     def _stock(self, labels: Labels, gap: int) -> Stock | None:
@@ -100,6 +116,8 @@ class Rules:
         self._used[self._songs[track]] = True
         self._count += 1
         self._length.record(track)
+        if self._is_timed:
+            self.durations.record(track)
 
     def _unused(self, tracks: Ints) -> Ints:
         return tracks[~self._used.take(self._songs.take(tracks))]
@@ -110,7 +128,7 @@ class Rules:
         if not len(tracks):
             return tracks, True
         relaxed = False
-        for measure in (*(spacing.strain for spacing in self._spacings), self._length.misfit):
+        for measure in self._measures():
             if (strain := measure(tracks)) is not None:
                 least = strain.min()
                 tracks, relaxed = tracks[strain == least], relaxed or least > 0

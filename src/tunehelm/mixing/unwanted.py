@@ -26,6 +26,10 @@ def never_wanted(data: Dataset, context: Context) -> Iterator[tuple[str, Bools]]
     """Each filter's name, with the tracks that it keeps out."""
     if data.sounds is not None:
         yield "not silent or damaged", data.sounds.unfit
+    if context.lately.withdrawn:
+        withdrawn = np.zeros(len(data.catalog), bool)
+        withdrawn[list(context.lately.withdrawn)] = True
+        yield "available to play", withdrawn
     yield "not banned", banned(data.catalog, context.lately.bans)
     disliked = np.zeros(len(data.catalog), bool)
     for ratings in (data.ratings.by(context.listener), context.lately.ratings):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -95,9 +96,7 @@ def write_inputs(
     timezone: str | None = None,
     progress: Progress = silent,
 ) -> ImportSummary:
-    if listener is not None and not (listener.strip() and listener.isprintable()):
-        raise InputError(f"{listener!r} cannot name a listener. Use words, or omit --listener.")
-    listener = listener and stored_spelling(writer.connection, listener.strip())
+    listener = checked_listener(writer, listener)
     context = Context(listener or OWNER, _zone(timezone), partial(_known_tracks, writer))
     reading = Reading(context, columns or {}, progress)
     run = ImportRun(writer, listener)
@@ -111,6 +110,13 @@ def write_inputs(
     return ImportSummary(
         files=run.summaries(), unread=unread, passed_over=_passed_over(reading.passed_over)
     )
+
+
+def checked_listener(writer: Writer, listener: str | None) -> str | None:
+    """The name as the store spells it."""
+    if listener is not None and not (listener.strip() and listener.isprintable()):
+        raise InputError(f"{listener!r} cannot name a listener. Use words, or omit --listener.")
+    return listener and stored_spelling(writer.connection, listener.strip())
 
 
 class ImportRun:
@@ -159,6 +165,10 @@ class ImportRun:
         if batch.refusal_unless_known:
             self._updates.append((written.mention_ids, batch.refusal_unless_known))
         return written
+
+    def placeholder_count(self) -> int:
+        """Of all the batches together."""
+        return len(self._writer.placeholders().intersection(chain(*self._placeholders)))
 
     def summaries(self) -> list[FileSummary]:
         """Asked last, since a later file may have named the ids of an earlier one."""

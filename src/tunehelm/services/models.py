@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from weakref import ref
 
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.lately import Ban, Lately
@@ -17,6 +18,7 @@ from tunehelm.services.home import Home
 from tunehelm.services.models_age import is_outgrown, sizes_of
 from tunehelm.services.models_shelf import Model, Origin, Shelf
 from tunehelm.services.personal import bans_of, lately_of
+from tunehelm.store.lately import read_withdrawn
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +29,7 @@ class Models:
         self._progress = progress
         self.waits = True  # whether a query may stop to train, or to lay over
         self._warm: dict[str, Model] = {}
+        self._withdrawn: dict[str, tuple[ref[Engine], str, tuple[int, ...]]] = {}
         # By method and revision, so that a batch does not repeat a failed fit on every line.
         self._refusals: dict[tuple[str, str], MissingDataError] = {}
 
@@ -57,7 +60,22 @@ class Models:
         return self._home.store().dataset()[0]
 
     def lately(self, listener: str | None, engine: Engine) -> Lately:
-        return lately_of(self._home.store(), engine.method.data, listener)
+        lately = lately_of(self._home.store(), engine.method.data, listener)
+        return replace(lately, withdrawn=self.withdrawn(engine))
+
+    def withdrawn(self, engine: Engine) -> tuple[int, ...]:
+        """What has become unavailable while the engine waits to be laid over the store."""
+        store, model = self._home.store(), self._warm.get(engine.name)
+        revision = store.revision()
+        if model and model.engine is engine and model.origin.revision == revision:
+            return ()
+        seen = self._withdrawn.get(engine.name)
+        if not (seen and seen[0]() is engine and seen[1] == revision):
+            catalog = engine.method.data.catalog
+            rows = read_withdrawn(store.fetch, catalog.ids)
+            news = tuple(row for row in rows if catalog.standing[row] > Standing.WITHDRAWN)
+            seen = self._withdrawn[engine.name] = ref(engine), revision, news
+        return seen[2]
 
     def bans(self, listener: str | None, engine: Engine) -> tuple[Ban, ...]:
         return tuple(bans_of(self._home.store(), engine.method.data, listener))

@@ -10,7 +10,7 @@ from tunehelm.catalog.lately import Ban, Lately
 from tunehelm.mixing.listeners import find_listener
 from tunehelm.services.logins import playable_on
 from tunehelm.store import Store
-from tunehelm.store.lately import read_bans, read_lately, stored_name
+from tunehelm.store.lately import read_bans, read_lately, read_logged, stored_name
 
 
 def lately_of(store: Store, data: Dataset, listener: str | None) -> Lately:
@@ -20,7 +20,9 @@ def lately_of(store: Store, data: Dataset, listener: str | None) -> Lately:
     since = np.fmax.reduce(np.append(known, data.skips.by(row).times), initial=0)
     lately = read_lately(store.fetch, name, data.catalog.ids, float(since))
     on_player = partial(playable_on, store, data.catalog.ids, listener)
-    return replace(lately, bans=tuple(_bans(store, name, listener)), playable_on=on_player)
+    logged = partial(read_logged, store.fetch, name, data.catalog.ids)
+    bans = tuple(_bans(store, name, listener))
+    return replace(lately, bans=bans, playable_on=on_player, logged=logged)
 
 
 def bans_of(store: Store, data: Dataset, listener: str | None) -> dict[Ban, str]:

@@ -33,6 +33,7 @@ class Session:
     ) -> None:
         """With no events and at version 0, the session is a new one."""
         self.header, self.engine, self.bans = header, engine, lately.bans
+        self.withdrawn = lately.withdrawn
         self._catalog = engine.method.data.catalog
         self.request = RadioRequest(**header.request)
         self._keyed: dict[tuple[bool, str], Event] = {}  # by whether it is a `next`, and its key

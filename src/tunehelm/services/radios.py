@@ -47,7 +47,10 @@ class Radios:
     def start(self, request: RadioRequest) -> Header:
         engine, store = self._models.engine(request.method), self._home.store()
         name = new_name(store, request.listener)
-        lately = Lately(name, True) if name else self._models.lately(request.listener, engine)
+        if name:
+            lately = Lately(name, True, withdrawn=self._models.withdrawn(engine))
+        else:
+            lately = self._models.lately(request.listener, engine)
         # With a seed for its draws, a rebuilt session goes on as this one would have.
         seed = secrets.randbits(31) if request.seed is None else request.seed
         fields = request.model_dump(mode="json", exclude_unset=True) | {"seed": seed}
@@ -110,7 +113,8 @@ class Radios:
         if session and session.header.version == version:
             engine = self._models.engine(session.request.method)
             bans = self._models.bans(session.request.listener, engine)
-            if engine is session.engine and bans == session.bans:
+            withdrawn = self._models.withdrawn(engine)
+            if engine is session.engine and (bans, withdrawn) == (session.bans, session.withdrawn):
                 return session
         return self._rebuilt(*self._read(id_))
 

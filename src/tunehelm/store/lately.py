@@ -13,6 +13,7 @@ from tunehelm.catalog.arrays import Keys
 from tunehelm.catalog.batch import LIVE, SCROBBLES, Outcome
 from tunehelm.catalog.dataset import Marks
 from tunehelm.catalog.lately import Ban, Lately
+from tunehelm.catalog.records import Standing
 
 # Several weeks of radio. A model is trained again sooner than that.
 MOST_LISTENS = 5000
@@ -29,6 +30,11 @@ _LISTENS = f"""
     SELECT track_id, coalesce(outcome, 0), time FROM listens {_LIVE_ROWS} AND time > ?
     ORDER BY time DESC, turn DESC LIMIT {MOST_LISTENS}
 """
+_LOGGED = f"""
+    SELECT track_id, 1, time FROM listens JOIN identities USING (mention_id)
+    WHERE listener_id = ? AND time BETWEEN ? AND ? AND coalesce(outcome, 0) = {Outcome.PLAYED:d}
+"""
+_WITHDRAWN = f"SELECT DISTINCT track_id FROM identities WHERE standing = {Standing.WITHDRAWN:d}"
 _RATINGS = f"SELECT track_id, rating, rated_at FROM ratings {_LIVE_ROWS} ORDER BY rated_at"
 _BANS = """
     SELECT 'track', track_id FROM track_bans JOIN identities USING (mention_id)
@@ -53,6 +59,15 @@ def read_lately(fetch: Fetch, listener: str, ids: Keys, since: float) -> Lately:
     listens.values[:] = 1
     ratings = _marks(fetch(_RATINGS, (id_, *_LIVE_SOURCES)), ids)
     return Lately(listener, True, listens.rows(~skipped), listens.rows(skipped), ratings)
+
+
+def read_logged(fetch: Fetch, listener: str, ids: Keys, since: float, until: float) -> Marks:
+    return _marks(fetch(_LOGGED, (_listener_id(fetch, listener), int(since), int(until))), ids)
+
+
+def read_withdrawn(fetch: Fetch, ids: Keys) -> list[int]:
+    """The rows of the model's tracks that the store holds to be unavailable."""
+    return sorted(row for (id_,) in fetch(_WITHDRAWN, ()) if (row := ids.find(id_)) is not None)
 
 
 def read_bans(fetch: Fetch, listener: str) -> list[Ban]:

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 
 from tunehelm.catalog.tracks import Catalog
 from tunehelm.mixing import remote
+from tunehelm.mixing.day_schema import Stamp
 from tunehelm.mixing.picks import describe
 from tunehelm.mixing.request import Mix, Pick
 from tunehelm.mixing.schema import Schema
@@ -31,6 +32,7 @@ class Track(Pick):
 class Tracks(Schema):
     tracks: list[Track]
     notes: list[str]
+    ends_at: Stamp | None = None
 
 
 def shown(catalog: Catalog, pick: Pick) -> Track:
@@ -40,7 +42,8 @@ def shown(catalog: Catalog, pick: Pick) -> Track:
 
 
 def shown_mix(catalog: Catalog, mix: Mix) -> Tracks:
-    return Tracks(tracks=[shown(catalog, pick) for pick in mix.tracks], notes=mix.notes)
+    tracks = [shown(catalog, pick) for pick in mix.tracks]
+    return Tracks(tracks=tracks, notes=mix.notes, ends_at=mix.ends_at)
 
 
 def picks_at(catalog: Catalog, rows: Iterable[int]) -> list[Pick]:

@@ -1,7 +1,9 @@
 """Loading a file or a data frame as a table of text, whatever its form."""
 
 import glob
+import json
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +51,22 @@ def load_frame(table: Table, frame: Any) -> None:
             "Pass a pandas, Polars or Arrow table, or a path."
         ) from error
     _load_typed(table, "frame")
+
+
+def load_rows(table: Table, headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Rows as a database's driver gives them."""
+    table.format = "query"
+    path, encode = Path(table.scratch, "rows.json"), json.JSONEncoder(default=_as_cell).encode
+    with path.open("w", encoding="ascii") as file:
+        file.writelines(f"{encode(tuple(row))}\n" for row in rows)
+    lines = f"read_json_objects({literal(glob.escape(str(path)))}, format = 'newline_delimited')"
+    cells = [_json_as_text(f"parts[{number}]") for number in range(1, len(headers) + 1)]
+    table.load(headers, cells, f"(SELECT json_extract(json, '$[*]') AS parts FROM {lines})")
+
+
+def _as_cell(value: object) -> str:
+    """A time, a decimal or a UUID as it prints. A blob, such as a cover, is no value."""
+    return "" if isinstance(value, bytes | memoryview) else str(value)
 
 
 def _load_typed(table: Table, source: str) -> None:
