@@ -90,6 +90,9 @@ def test_a_creation_that_may_have_been_heard_is_not_sent_again(server, library):
     server.meddle = lose_the_reply
     with pytest.raises(InputError, match="502"):
         library.push(mix_of(1, 2), server.kind, "Mix")
+    server.meddle = lambda request: None
+    library.push(mix_of(3, 4), server.kind, "Mix")
+    assert held(server) == {"Mix": [3, 4]}
     assert len(server.lists) == 1
 
 

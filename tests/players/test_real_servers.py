@@ -90,7 +90,10 @@ def test_mpd_playlists(music, tmp_path, run, library):
 
 class Listening:
     def __init__(self, library):
-        self.library, self.news = library, []
+        self.library, self.tracks, self.messages = library, [], []
+
+    def report(self, news):
+        (self.messages if isinstance(news, str) else self.tracks).append(news)
 
     @contextmanager
     def radio(self):
@@ -98,7 +101,7 @@ class Listening:
         radio, stop = self.library.radio(player="mpd", method="random", seed=1), Event()
         with ThreadPoolExecutor(1) as pool:
             self.playing = pool.submit(
-                self.library.play_radio, radio, report=self.news.append, stop=stop
+                self.library.play_radio, radio, report=self.report, stop=stop
             )
             try:
                 yield radio
@@ -128,13 +131,13 @@ def test_mpd_radio(music, tmp_path, library):
         library.connect("mpd", f"127.0.0.1:{port}")
         with listening.radio():
             planned = listening.wait(
-                lambda: listening.news and len(coming(mpd)) == 4 and coming(mpd)
+                lambda: listening.tracks and len(coming(mpd)) == 4 and coming(mpd)
             )
             own = mpd.addid("Artist 3/Song 3.flac")
             mpd.pause(1)
             mpd.pause(0)
             mpd.seekcur(SECONDS - 2)
-            listening.wait(lambda: len(listening.news) == 2 and len(coming(mpd)) == 5)
+            listening.wait(lambda: len(listening.tracks) == 2 and len(coming(mpd)) == 5)
             assert listening.counts() == (1, 0)
             assert ids(coming(mpd))[:4] == [*ids(planned)[1:], own]
 
@@ -143,7 +146,7 @@ def test_mpd_radio(music, tmp_path, library):
             listening.wait(lambda: listening.counts() == (1, 1) and planned[1] not in coming(mpd))
             listening.wait(lambda: len(coming(mpd)) == 5)
             assert own in ids(coming(mpd))
-            assert listening.news[-1].title == planned[0]["title"]
+            assert listening.tracks[-1].title == planned[0]["title"]
 
             unwanted = coming(mpd)[-1]
             mpd.deleteid(unwanted["id"])
@@ -167,11 +170,11 @@ def test_mpd_radio_goes_on_after_a_restart(music, tmp_path, library):
     mpd = first.__enter__()
     with listening.radio():
         try:
-            listening.wait(lambda: listening.news and len(coming(mpd)) == 4)
+            listening.wait(lambda: listening.tracks and len(coming(mpd)) == 4)
         finally:
             first.__exit__(None, None, None)
         with mpd_server(tmp_path, music, port) as mpd:
-            listening.wait(lambda: "Connected to MPD again." in listening.news)
+            listening.wait(lambda: "Connected to MPD again." in listening.messages)
             assert (len(coming(mpd)), listening.counts()) == (4, (0, 0))
             mpd.seekcur(10)
             until(lambda: float(mpd.status()["elapsed"]) > 11)

@@ -127,6 +127,12 @@ def test_an_empty_server_removes_nothing(server, library):
     assert (library.status().playable, library.status().playlists) == (30, 1)
 
 
+@only("subsonic")
+def test_an_error_inside_a_200_is_reported(server, library):
+    server.meddle = lambda it: "ping" not in it.path and server.error(0, "The database is locked")
+    assert "error 0: The database is locked" in library.sync().connections[0].error
+
+
 @only("jellyfin")
 def test_pages_that_overlap_remove_nothing(server, library):
     synced(library)
@@ -253,7 +259,7 @@ def test_audio_comes_from_the_server_only_where_there_is_no_file(server, library
     for song, file in zip(server.songs[1:3], files[1:3], strict=True):
         song.audio = file.read_bytes()
     library.import_path(files[0])
-    synced(library)
+    assert library.sync().new_tracks == 3
     assert library.status().tracks == 4
 
     first = library.analyze(workers=1)

@@ -24,5 +24,4 @@ def play_on(library: Library, radio: "Radio", player: str, as_json: bool) -> Non
     stop = Event()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: stop.set())
-    tell("Skip, pause and add tracks in any MPD client. Ctrl-C leaves the queue as it is.")
     library.play_radio(radio, player, report=report, stop=stop)

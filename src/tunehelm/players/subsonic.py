@@ -80,7 +80,7 @@ class Subsonic(Streamer):
             Playlist(text(it.get("id")), text(it.get("name")), MADE_BY in text(it.get("comment")))
             for it in rows(self._call("getPlaylists"), "playlists", "playlist")
             if not self._user or text(it.get("owner")).casefold() in ("", self._user.casefold())
-            if not it.get("validUntil")  # a smart playlist, which nobody chose track by track
+            if not it.get("readonly")  # a smart playlist, or someone else's
         ]
 
     def entries(self, playlist: str) -> list[str]:
@@ -163,6 +163,8 @@ class Subsonic(Streamer):
         try:
             first = searched(0)
         except RefusedError:
+            if not albums(0):
+                raise
             first = []
         if first and (yield from _paged(searched, first)):
             return

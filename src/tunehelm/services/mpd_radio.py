@@ -26,7 +26,7 @@ BEHIND = 20  # that stay there once they have played
 LOOK_SECONDS = 0.2
 LONGEST_WAIT_SECONDS = 30.0  # between two tries to reconnect
 
-# Called with a track that has started, or with news of the connection.
+# Called with a track that has started, or with a message.
 Report = Callable[[Pick | str], object]
 
 
@@ -35,7 +35,7 @@ def play_on(
 ) -> None:
     login = find_login(store, player, radio.listener)
     if login.kind != "mpd":
-        raise InputError(f"A radio plays only on MPD. For {login.name}, use: tunehelm mix --to")
+        raise InputError(f"A radio plays only on MPD. Use: tunehelm mix --to {login.name}")
     with opened(store, login) as mpd:
         feedback = partial(lone_feedback, store, data, radio.listener)
         MpdRadio(radio, cast("Mpd", mpd), offered(store, login), feedback, report).play(stop)
@@ -76,6 +76,7 @@ class MpdRadio:
         if not self._waiting:
             raise InputError("MPD takes none of the radio's tracks. Run: tunehelm sync")
         now = Moment.of(self._mpd.call("status"), 0)
+        self._report("Skip, pause and add tracks in any MPD client.")
         if now.is_random:
             self._report("Note: Turn MPD's random mode off, to hear the tracks in their order.")
         if now.state != "play":

@@ -40,12 +40,9 @@ def push(store: Store, mix: Mix, to: str, name: str, listener: str | None) -> Pu
         shelf = _Shelf(store, login, player)
         used, old = shelf.place_for(name)
         playlist, held = shelf.refresh(old, items) if old else shelf.create(used, items)
-    notes = {
-        f"Your own playlist {name!r} was left alone.": used != name,
-        f"Tracks left out, since {login.name} lacks them: {len(mix.tracks) - held:,}. {_SYNC}": (
-            held < len(mix.tracks)
-        ),
-    }
+    notes = [] if used == name else [f"Your own playlist {name!r} was left alone."]
+    if lacking := len(mix.tracks) - held:
+        notes.append(f"Tracks left out, since {login.name} lacks them: {lacking:,}. {_SYNC}")
     return Pushed(
         player=login.name,
         listener=login.listener,
@@ -53,7 +50,7 @@ def push(store: Store, mix: Mix, to: str, name: str, listener: str | None) -> Pu
         playlist_id=playlist,
         tracks=held,
         created=not old,
-        notes=[note for note, holds in notes.items() if holds],
+        notes=notes,
     )
 
 
@@ -66,6 +63,11 @@ def is_ours(playlist: Playlist, ids: Sequence[str], pushed: Mapping[str, list[st
     if playlist.is_marked or playlist.id not in pushed:
         return playlist.is_marked
     return 2 * sum(map(set(pushed[playlist.id]).__contains__, ids)) > len(ids) or not ids
+
+
+def _failure(deed: str, error: ServerError) -> ServerError:
+    advice = f" {_SYNC}" if isinstance(error, RefusedError) else ""
+    return ServerError(f"The playlist was not {deed}. {error}{advice}")
 
 
 class _Shelf:
@@ -88,8 +90,12 @@ class _Shelf:
     def create(self, name: str, items: list[str]) -> tuple[str, int]:
         try:
             playlist = self._player.create(name, items)
-        except RefusedError as error:
-            raise ServerError(f"{error} No playlist was made. {_SYNC}") from None
+        except ServerError as error:
+            with suppress(ServerError):  # the server may have acted, and its reply been lost
+                for made in self._player.playlists():
+                    if made.name == name:
+                        self._record(made.id, items)
+            raise _failure("made", error) from None
         self._record(playlist, items)
         return playlist, self._read_back(playlist, items)
 
@@ -103,8 +109,7 @@ class _Shelf:
             with suppress(ServerError):
                 if old and self._player.entries(playlist) != old:
                     self._player.replace(playlist, old)
-            advice = f" {_SYNC}" if isinstance(error, RefusedError) else ""
-            raise ServerError(f"The playlist was not refreshed. {error}{advice}") from None
+            raise _failure("refreshed", error) from None
         self._record(playlist, items)
         return playlist, held
 

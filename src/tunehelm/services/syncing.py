@@ -39,11 +39,13 @@ class Synced(BaseModel):
 
 class SyncSummary(BaseModel):
     connections: list[Synced]
+    new_tracks: int  # that no other source had
 
     def added(self) -> Counter[str]:
         added = Counter[str]()
         for synced in self.connections:
             added.update({kind: count.added for kind, count in synced.counts.items()})
+        added["tracks"] = self.new_tracks
         return added
 
 
@@ -60,12 +62,17 @@ def sync(home: Home, player: str | None, listener: str | None, progress: Progres
         )
     results = []
     with turn_at(home.path / "sync.lock", "syncing"):
+        before = _count_tracks(home.store())
         for login in logins:
             try:
                 results.append(_sync_one(home.store(), login, progress))
             except ServerError as error:
                 results.append(Synced(name=login.name, listener=login.listener, error=str(error)))
-    return SyncSummary(connections=results)
+        return SyncSummary(connections=results, new_tracks=_count_tracks(home.store()) - before)
+
+
+def _count_tracks(store: Store) -> int:
+    return store.fetch("SELECT count(*) FROM identities WHERE mention_id = head_id")[0][0]
 
 
 def _sync_one(store: Store, login: Login, progress: Progress) -> Synced:
