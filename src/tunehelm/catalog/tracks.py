@@ -23,6 +23,8 @@ ACOUSTIC_COLUMNS = (
     "liveness",
     "tempo",
 )
+# Before a header, it marks a column of the user's own, even one named like a role.
+OWN_COLUMN = "own:"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The `tunehelm` program: its commands, and how their errors end."""
 
+import sqlite3
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Annotated, Any
@@ -32,6 +33,9 @@ _MODULE_OF = {
     "sync": "sync",
     "saved": "saved",
     "refresh": "refresh",
+    "backup": "backup",
+    "restore": "restore",
+    "export": "export",
     "evaluate": "evaluate",
     "demo": "demo",
 }
@@ -66,6 +70,16 @@ class Commands(TyperGroup):
             raise  # Typer ends quietly
         except OSError as error:
             tell(f"Error: {error}")
+            raise typer.Exit(1) from None
+        except Exception as error:
+            # SQLAlchemy wraps the driver's error, and is too slow to import for its class.
+            cause = getattr(error, "orig", error)
+            if type(cause) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
+                raise
+            tell(
+                f"Error: The store cannot be used: {cause}. If its disk is full, make room. "
+                "If it is damaged, go back to a backup: tunehelm restore FILE"
+            )
             raise typer.Exit(1) from None
 
 

@@ -3,9 +3,8 @@
 import csv
 import io
 import json
-import re
 
-from tunehelm.catalog.formulas import FORMULA_START
+from tunehelm.catalog.formulas import guarded
 from tunehelm.mixing.request import Mix
 
 _DETAILS = ("album", "year", "duration_ms", "popularity", "path", "score", "reason")
@@ -22,14 +21,10 @@ def as_csv(mix: Mix, name: str) -> bytes:
     for position, track in enumerate(mix.tracks, 1):
         details = [getattr(track, column) for column in columns]
         row = [position, track.id, track.title, "; ".join(track.artists), *details]
-        writer.writerow(map(_inert, row))
+        writer.writerow(map(guarded, row))
     # Without the byte order mark, Excel reads the file in the system's own code page.
     return text.getvalue().encode("utf-8-sig", errors="surrogateescape")
 
 
 def as_json(mix: Mix, name: str) -> bytes:
     return f"{json.dumps(mix.model_dump(), indent=2)}\n".encode()
-
-
-def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and re.match(FORMULA_START, cell) else cell

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from os import PathLike
 from pathlib import Path
 from typing import Self, TypeVar
@@ -20,6 +20,7 @@ class Home:
         # pathlib's expanduser fails on a name such as ~old.
         self.path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
         self.models = self.path / "models"
+        self.backups = self.path / "backups"
         self._store: Store | None = None
         if not self._nearest_existing().is_dir():
             raise InputError(f"The home {self.path} is a file, or inside one. Name a folder.")
@@ -50,16 +51,25 @@ class Home:
         It is built aside and moved in, since removing a failed one could take another command's
         import with it. If another command makes the store first, `write` is called again on that.
         """
-        from tempfile import TemporaryDirectory
+        from tunehelm.drafts import sweep_drafts
 
-        beside = self._nearest_existing()
-        if not self.has_store and os.access(beside, os.W_OK):  # else opening it names the cause
-            with TemporaryDirectory(prefix=".tunehelm-", dir=beside) as folder:
-                with closing(Store.open(Path(folder))) as draft:
+        # A first import that was killed left its draft in one of these.
+        sweep_drafts(self.path)
+        sweep_drafts(self.path.parent)
+        # Where it cannot be written, opening it names the cause.
+        if not self.has_store and os.access(self._nearest_existing(), os.W_OK):
+            with self.draft() as folder:
+                with closing(Store.open(folder)) as draft:
                     result = write(draft)
                 if draft.move_to(self.path):
                     return result
         return write(self.store(create=True))
+
+    def draft(self) -> AbstractContextManager[Path]:
+        """A folder on the home's disk, which does not make the home exist."""
+        from tunehelm.drafts import draft_folder
+
+        return draft_folder(self._nearest_existing())
 
     def _nearest_existing(self) -> Path:
         return next(part for part in [self.path, *self.path.parents] if part.exists())

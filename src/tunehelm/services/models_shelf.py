@@ -1,7 +1,7 @@
 """Where one method's model is kept: a folder that never changes, behind an atomic pointer.
 
     models/<method>/current      the name of the folder in use
-    models/<method>/<name>/      arrays and a manifest
+    models/<method>/<name>/      arrays, a manifest and checksums
     models/<method>/*.lock
 
 A reader takes no lock. Whoever holds `changing()` may add a folder and remove the others.
@@ -10,14 +10,15 @@ A reader takes no lock. Whoever holds `changing()` may add a folder and remove t
 import os
 import shutil
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from tunehelm.atomic import replace_file
 from tunehelm.engine import Engine
+from tunehelm.locks import turn_at
 from tunehelm.model.folder import read_about
+from tunehelm.services.models_seal import is_intact, seal
 
 # What reading raises if a file is missing, cut short, or of another version's layout.
 _UNREADABLE = (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError)
@@ -54,47 +55,52 @@ class Shelf:
             return None
 
     def load(self) -> Model | None:
-        """The current model. None if it is missing, damaged, or was replaced while being read."""
-        name = self.current_name()
-        if name is None:
-            return None
-        try:
-            about = read_about(self.folder / name)
-            origin = Origin(**{field.name: about[field.name] for field in fields(Origin)})
-            return self._mapped(name, origin)
-        except _UNREADABLE:
-            return None
+        """The current model. None if it is missing or damaged."""
+        tried = None
+        # It may be replaced while it is being read.
+        while (name := self.current_name()) and name != tried:
+            with suppress(*_UNREADABLE):
+                if is_intact(self.folder / name):
+                    about = read_about(self.folder / name)
+                    origin = Origin(**{field.name: about[field.name] for field in fields(Origin)})
+                    return self._mapped(name, origin)
+            tried = name
+        return None
 
     def publish(self, engine: Engine, origin: Origin) -> Model:
         """Make this the current model. The caller holds `changing()`."""
         name = os.urandom(8).hex()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._sweep()  # what a killed command left may be what fills the disk
         try:
             engine.save(self.folder / name, **asdict(origin))
+            seal(self.folder / name)
             replace_file(self.folder / "current", name.encode())
         finally:
             self._sweep()
         # Mapped from disk, it shares its memory with every other process that serves it.
         return self._mapped(name, origin)
 
+    def clear(self) -> None:
+        """Leave no model. The caller holds `changing()`."""
+        (self.folder / "current").unlink(missing_ok=True)
+        self._sweep()
+
     def changing(self) -> AbstractContextManager[None]:
         """Held briefly, to replace the model."""
-        return self._lock("changing")
+        return self._lock("changing", "updating")
 
     def training(self) -> AbstractContextManager[None]:
         """Held for a whole fit, and never waited for while there is a model to answer from."""
-        return self._lock("training")
+        return self._lock("training", "training")
 
     def _mapped(self, name: str, origin: Origin) -> Model:
         with _LOADING:
             return Model(name, Engine.load(self.folder / name), origin)
 
-    @contextmanager
-    def _lock(self, purpose: str) -> Iterator[None]:
-        from filelock import FileLock  # a query that finds its model takes no lock
-
+    def _lock(self, name: str, job: str) -> AbstractContextManager[None]:
         self.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.folder / f"{purpose}.lock"):
-            yield
+        return turn_at(self.folder / f"{name}.lock", f"{job} the {self.folder.name} model")
 
     def _sweep(self) -> None:
         """Remove replaced and half-written models."""
@@ -103,3 +109,5 @@ class Shelf:
             if path.is_dir() and path.name != current:
                 # Open maps outlive their files on POSIX. Windows refuses, until a later sweep.
                 shutil.rmtree(path, ignore_errors=True)
+            elif path.suffix == ".part":
+                path.unlink()

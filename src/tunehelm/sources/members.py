@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Self
 from zipfile import BadZipFile, ZipFile
 
+from tunehelm.drafts import draft_folder
 from tunehelm.sources.text import UnreadableError, decode
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -67,8 +67,8 @@ class Member:
             yield self.path
             return
         self._check_size()
-        with TemporaryDirectory(prefix="tunehelm-") as scratch:
-            copy = Path(scratch, "member")
+        with draft_folder() as scratch:
+            copy = scratch / "member"
             with _unzipping(), self._open() as source, copy.open("wb") as target:
                 shutil.copyfileobj(source, target)
             yield copy

@@ -16,6 +16,8 @@ from tunehelm.store.schema import core as schema
 
 # Their histories are in memory together.
 LISTENERS_AT_ONCE = 200
+# A listen has at least this `detail` if its source said how much of it was heard.
+TIMED = 8
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ class _Reader:
         rows = bulk.read_numbers(self._connection, query.where(said.listener_id.in_(listener_ids)))
         whose, mentions, sources, times, turns, outcomes, ms_played, shuffled = rows.T.astype("i8")
         timed = ms_played >= 0
-        detail = 8 * timed + 4 * (shuffled >= 0) + 2 * (outcomes >= 0) + known.has_album[mentions]
+        detail = TIMED * timed + 4 * (shuffled >= 0) + 2 * (outcomes >= 0)
+        detail += known.has_album[mentions]
         # Some exports cut times to the minute. No track starts again while it is still playing.
         slack = np.where(
             timed, np.minimum(ms_played // 1000, MINUTE), MINUTE * (times % MINUTE == 0)

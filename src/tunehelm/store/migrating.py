@@ -1,14 +1,25 @@
 """Bringing a store's schema up to date."""
 
+import logging
 from contextlib import closing
 
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from filelock import FileLock
+from sqlalchemy import StaticPool, create_engine
 
+from tunehelm.drafts import draft_folder
 from tunehelm.errors import InputError
+from tunehelm.locks import turn_at
 from tunehelm.store.store import Store
+from tunehelm.store.turns import begin_writing
+
+log = logging.getLogger(__name__)
+
+
+class NewerStoreError(InputError):
+    """The store has a schema that this version does not know."""
 
 
 def alembic_config() -> Config:
@@ -17,18 +28,38 @@ def alembic_config() -> Config:
     return config
 
 
-def migrate(store: Store, version: str | None) -> None:
+def migrate(store: Store, version: str | None, *, back_up: bool = True) -> None:
+    """All the way or not at all. version: the store's, as it was read with no lock."""
     config = alembic_config()
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if version is not None and version not in known:
-        raise InputError(
+    scripts = ScriptDirectory.from_config(config)
+    if version is not None and version not in {it.revision for it in scripts.walk_revisions()}:
+        raise NewerStoreError(
             f"{store.path} was written by a newer tunehelm (schema {version}), and is untouched. "
             "Upgrade tunehelm, or name another folder with --home."
         )
     # SQLite may refuse a change of journal mode at once, whatever the busy timeout.
-    with FileLock(store.path.with_suffix(".lock")):
-        with closing(store.connect()) as driver:
-            driver.execute("PRAGMA journal_mode = WAL")
-        with store.transaction(write=True) as connection:
+    lock = turn_at(store.path.with_suffix(".lock"), "preparing the library")
+    with lock, closing(store.connect()) as driver:
+        driver.execute("PRAGMA journal_mode = WAL")
+        # SQLite alters a table by dropping it, which would cascade to every listen.
+        driver.execute("PRAGMA foreign_keys = OFF")
+        engine = create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
+        with engine.begin() as connection:
+            begin_writing(driver)
+            version = MigrationContext.configure(connection).get_current_revision()
+            if back_up and version not in (None, scripts.get_current_head()):
+                _back_up(store, f"before-migration-from-{version}.zip")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+
+
+def _back_up(store: Store, name: str) -> None:
+    from tunehelm.store.archives import pack
+    from tunehelm.store.copying import snapshot
+
+    folder = store.path.with_name("backups")
+    folder.mkdir(exist_ok=True, mode=0o700)
+    log.warning("Upgrading the library for this version. The old one is kept in %s.", folder / name)
+    with draft_folder(folder) as draft:
+        snapshot(store, draft)
+        pack(draft, folder / name)

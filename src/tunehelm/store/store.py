@@ -6,15 +6,19 @@ the mix itself. So those two steps use the driver alone, and the rest is importe
 
 from __future__ import annotations
 
+import math
 import sqlite3
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
+from tunehelm.atomic import flush
 from tunehelm.errors import InputError
+from tunehelm.locks import turn_at
+from tunehelm.store.turns import begin_writing
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Engine
@@ -29,14 +33,16 @@ T = TypeVar("T")
 
 FILE_NAME = "store.sqlite"
 SCHEMA_VERSION = "0001"
-# Long enough to wait for another command's import of millions of rows.
+# For whatever waits other than `begin_writing`.
 BUSY_TIMEOUT_SECONDS = 600.0
 IDLE_CONNECTIONS = 4
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, patience: float = math.inf) -> None:
+        """patience: the seconds that a writer waits for another process."""
         self.path = path
+        self._patience = patience
         self._engine: Engine | None = None
         self._reader: sqlite3.Connection | None = None  # for `fetch`
         self._lock = threading.Lock()  # guards those two
@@ -50,17 +56,23 @@ class Store:
         store = cls(Path(home).absolute() / FILE_NAME)
         try:
             store.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            version = store._schema_version()
+            version = store.schema_version()
             if version != SCHEMA_VERSION:
                 from tunehelm.store.migrating import migrate
 
                 migrate(store, version)
         except (OSError, sqlite3.DatabaseError) as error:
             raise InputError(
-                f"Cannot open {store.path}: {error}. Name a writable folder with --home, "
-                "or restore this one from a backup."
+                f"Cannot open {store.path}: {error}. Check that its disk has room, name a "
+                "writable folder with --home, or go back to a backup: tunehelm restore FILE"
             ) from error
         return store
+
+    def schema_version(self) -> str | None:
+        with closing(self.connect()) as connection:
+            if not connection.execute("PRAGMA table_info(alembic_version)").fetchall():
+                return None
+            return connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]
 
     def revision(self) -> str:
         """Changes exactly when the content does, and differs between stores."""
@@ -94,12 +106,16 @@ class Store:
 
         try:
             with self._turn if write else nullcontext(), self._pooled().begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                if write:
+                    driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+                    begin_writing(driver, self._patience)
+                else:
+                    connection.exec_driver_sql("BEGIN")
                 yield connection
-        except OperationalError as error:
+        except (OperationalError, sqlite3.OperationalError) as error:
             raise InputError(
-                f"Cannot use {self.path}: {error.orig}. Nothing was changed. Check that the disk "
-                "is writable and has room, let other commands finish, and try again."
+                f"Cannot use {self.path}: {getattr(error, 'orig', error)}. Nothing was changed. "
+                "Check that the disk is writable and has room, and try again."
             ) from error
 
     def write_with_others(self, write: Callable[[Connection], T]) -> T:
@@ -144,14 +160,22 @@ class Store:
 
     def move_to(self, home: Path) -> bool:
         """Move this closed store into `home`, unless there is one already."""
-        from filelock import FileLock
-
+        # Closing empties the journal into the store too, but says nothing if the disk is full.
+        try:
+            with closing(self.connect()) as driver:
+                driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        except sqlite3.OperationalError as error:
+            raise InputError(f"Cannot create {home}: {error}. Make room on its disk.") from error
         home.mkdir(parents=True, exist_ok=True, mode=0o700)
         path = home / FILE_NAME
-        with FileLock(path.with_suffix(".lock")):
+        with turn_at(path.with_suffix(".lock"), "preparing the library"):
             if path.exists():
                 return False
+            # SQLite would apply a deleted store's journal to this one.
+            path.with_name(f"{FILE_NAME}-wal").unlink(missing_ok=True)
             self.path = self.path.rename(path)
+        flush(home)
+        flush(home.parent)
         return True
 
     def _pooled(self) -> Engine:
@@ -168,9 +192,3 @@ class Store:
                     pool_use_lifo=True,  # the latest one used has the warmest cache
                 )
             return self._engine
-
-    def _schema_version(self) -> str | None:
-        with closing(self.connect()) as connection:
-            if not connection.execute("PRAGMA table_info(alembic_version)").fetchall():
-                return None
-            return connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]

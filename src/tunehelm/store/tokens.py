@@ -30,6 +30,10 @@ def revoke(connection: Connection, ids: Sequence[str]) -> None:
     connection.execute(update(tokens).where(tokens.c.id.in_(ids)).values(revoked=True))
 
 
+def revoked_ids(connection: Connection) -> Sequence[str]:
+    return connection.scalars(select(tokens.c.id).where(tokens.c.revoked)).all()
+
+
 def ever_given(connection: Connection, listener: str) -> bool:
     theirs = select(tokens.c.id).where(tokens.c.listener_id.is_not(None), tokens.c.name == listener)
     return connection.scalar(theirs.limit(1)) is not None

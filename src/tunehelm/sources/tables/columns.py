@@ -20,6 +20,7 @@ Value = float | str | None
 _ID_NAME = re.compile(r"(^|_)(id|isrc|upc|ean|barcode)$")
 _ID_TEXT = re.compile(r"0\d+|\d{16,}")
 _HAVE_UNITS = ("tempo", "duration_ms", "ms_played", "plays")
+_FLAGS = ("available", "skipped", "shuffled", "heard_only", "in_order")
 _UNIT = re.compile(r" ?(bpm|ms|plays?)$", re.IGNORECASE)
 _BOOLEANS = ({"true", "false"}, {"yes", "no"}, {"wahr", "falsch"}, {"vrai", "faux"})
 
@@ -67,11 +68,11 @@ def as_values(numbers: Floats) -> list[Value]:
 def _parse(role: str, name: str, texts: Sequence[str], decimal_comma: bool) -> Floats:
     if role == "year":
         return values.years(texts)
-    if role in ("available", "skipped"):
+    if role in _FLAGS:
         return values.flags(texts)
     if role in ("duration_ms", "ms_played"):
         return values.milliseconds(texts, name, decimal_comma=decimal_comma)
-    whole = role in ("plays", "position")
+    whole = role in ("plays", "skips", "position", "start_ms", "end_ms")
     # No tempo or rating runs into the thousands.
     small = role in ACOUSTIC_COLUMNS or role == "rating"
     return values.numbers(texts, whole=whole, decimal_comma=decimal_comma or small)

@@ -11,6 +11,8 @@ _SCALES = [(1, 5), (1, 10), (20, 100), (1, 255)]
 
 def scaled_ratings(ratings: Floats, header: str, report: Report) -> Floats:
     """From -1 to 1, on the smallest usual scale that holds them all. NaN is no rating."""
+    if header.lower() == "liking":  # tunehelm's own scale, which the values could not show
+        return np.clip(ratings, -1, 1)
     given = ratings[~np.isnan(ratings)]
     if not given.any():
         return np.full(len(ratings), np.nan)

@@ -35,11 +35,11 @@ def read_batch(layout: Layout, path: Path, source: str = TABLES) -> Batch:
         _add_history(batch, layout, rows, tracks)
     elif not layout.has_playlists:
         _check_tracks(batch, layout, int(rows.used.sum()))
-    if not batch.mentions and table.report.left_out:
+    if not batch.mentions and table.report.left_out and not table.is_part:
         reason, count = table.report.left_out.most_common(1)[0]
         details = " ".join([f"({reason}: {count:,}).", *table.report.notes])
         raise InputError(f"None of its rows can be used {details} Check it, or use --column.")
-    if not len(table):
+    if not len(table) and not table.is_part:
         table.report.notes.append("It has a header but no rows.")
     return batch
 
@@ -55,7 +55,8 @@ class _Rows:
         layout.table.report.leave_out(reason, (~self._identified).sum())
         self.listeners = layout.cells("listener")
         # Among named listeners, a blank is a stranger and not the home's owner.
-        self._owned = self.listeners.filled | (not any(self.listeners.texts))
+        is_named = layout.has("listener") if layout.table.is_part else any(self.listeners.texts)
+        self._owned = self.listeners.filled | (not is_named)
         self.playlists = _playlist_ids(layout, self.listeners)
         self.numbers = {role: _numbers(layout, role) for role in ("time", "plays", "rating")}
         if layout.has("rating"):
@@ -122,7 +123,9 @@ def _playlists(layout: Layout, rows: _Rows, tracks: Ints) -> Playlists:
     count = len(ids.texts)
     names = layout.cells("playlist_name").take(entries).last_by(ids.codes, count)
     listed = Ragged.grouped(ids.codes, tracks[entries], count)
-    return Playlists(ids.texts, names.at(np.arange(count)), listed, [ordered] * count)
+    in_order = np.full(count, ordered)
+    in_order[ids.codes[_numbers(layout, "in_order")[entries] == 0]] = False
+    return Playlists(ids.texts, names.at(np.arange(count)), listed, in_order.tolist())
 
 
 def _add_history(batch: Batch, layout: Layout, rows: _Rows, tracks: Ints) -> None:
@@ -137,7 +140,8 @@ def _add_history(batch: Batch, layout: Layout, rows: _Rows, tracks: Ints) -> Non
         ms_played = _numbers(layout, "ms_played")[timed]
         outcomes = _outcomes(_numbers(layout, "skipped")[timed], ms_played)
         times = rows.numbers["time"][timed]
-        batch.listens = Listens(whose[timed], tracks[timed], times, outcomes, ms_played)
+        shuffled = _numbers(layout, "shuffled")[timed] if layout.has("shuffled") else None
+        batch.listens = Listens(whose[timed], tracks[timed], times, outcomes, ms_played, shuffled)
     if layout.has("plays"):
         plays = rows.numbers["plays"][counted].round()
         batch.play_counts = Tallies(whose[counted], tracks[counted], plays).summed()
@@ -145,6 +149,10 @@ def _add_history(batch: Batch, layout: Layout, rows: _Rows, tracks: Ints) -> Non
             batch.report.notes.append(
                 f"{repeats:,} rows repeat a pair, and their plays were added."
             )
+    if layout.has("skips"):
+        skips = _numbers(layout, "skips").round()
+        skipped = counted & (skips > 0)
+        batch.skip_counts = Tallies(whose[skipped], tracks[skipped], skips[skipped]).summed()
     if layout.has("rating"):
         # The store keeps the first of a pair's ratings, and the last row should win.
         last_first = np.flatnonzero(rated)[::-1]
@@ -169,7 +177,7 @@ def _outcomes(skipped: Floats, ms_played: Floats) -> Floats:
 def _check_tracks(batch: Batch, layout: Layout, row_count: int) -> None:
     """Tell a table that adds columns to known tracks from one whose headers were not understood."""
     repeats = row_count - len(batch.mentions)
-    if repeats and not layout.has("title", "artist"):
+    if repeats and not layout.has("title", "artist", "available"):
         raise InputError(layout.lacks("playlist_id", "time", "plays"))
     batch.report.leave_out("repeats a track; the last row's values were kept", repeats)
     if repeats and layout.extras:

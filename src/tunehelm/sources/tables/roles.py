@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from tunehelm.catalog.names import fold
-from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS
+from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS, OWN_COLUMN
 from tunehelm.errors import InputError
 
 # Best first. Case, spaces and punctuation are ignored, so "trackName" is "track_name".
@@ -20,6 +20,9 @@ _SYNONYMS = {
     " track_duration length track_length",
     "popularity": "track_popularity",
     "path": "file_path filename file",
+    "start_ms": "",
+    "end_ms": "",
+    "heard_only": "",
     "isrc": "track_isrc",
     "mbid": "recording_mbid track_mbid mb_trackid musicbrainz_trackid musicbrainz_recording_id"
     " musicbrainz_id",
@@ -28,13 +31,16 @@ _SYNONYMS = {
     "playlist_id": "pid list_id playlist_uri playlist",
     "playlist_name": "playlist_title",
     "position": "pos playlist_position track_position order sequence seq",
+    "in_order": "",
     "listener": "listener_id user_id user username uid customer_id",
     "time": "played_at listened_at timestamp ts uts date_time start_time started_at end_time"
     " event_time unix_time play_time",
     "ms_played": "played_ms seconds_played played_seconds",
     "skipped": "skip is_skipped was_skipped",
+    "shuffled": "shuffle",
     "plays": "play_count listen_count scrobbles",
-    "rating": "stars",
+    "skips": "skip_count",
+    "rating": "stars liking",
     **dict.fromkeys(ACOUSTIC_COLUMNS, ""),
     "tempo": "bpm",
 }
@@ -48,7 +54,7 @@ def header_key(header: str) -> str:
 
 def column_name(header: str) -> str:
     """What `--where` calls a column."""
-    return fold(header).replace(" ", "_")
+    return fold(header.removeprefix(OWN_COLUMN)).replace(" ", "_")
 
 
 _KEYS = {role: [*map(header_key, (role, *more.split()))] for role, more in _SYNONYMS.items()}

@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import duckdb
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from tunehelm.catalog.arrays import Bools, Ints
 from tunehelm.catalog.batch import Report
+from tunehelm.drafts import draft_folder
 from tunehelm.errors import InputError
 from tunehelm.sources.text import UnreadableError
 
@@ -77,6 +77,7 @@ class Table:
         self.format = ""
         self.headers: list[str] = []
         self.decimal_comma = False  # whether the file's dialect suggests one
+        self.is_part = False  # of a query's rows, so it cannot show what the whole holds
         self.report = Report()
         self._rows = 0
 
@@ -123,7 +124,8 @@ class Table:
 
 @contextmanager
 def empty_table() -> Iterator[Table]:
-    with TemporaryDirectory(prefix="tunehelm-") as scratch:
+    with draft_folder() as folder:
+        scratch = str(folder)
         # DuckDB would otherwise download extensions, and spill into the working directory.
         config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": scratch}
         with duckdb.connect(config=config) as database:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote_to_bytes
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from tunehelm.sources.tables.table import Cells
 
 # A URL or URI, a Windows drive, or a network share.
 _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:[/\\]|spotify:|\\\\")
+_URI_DRIVE = re.compile(r"^/(?=[a-zA-Z]:/)")
 
 
 @dataclass(frozen=True)
@@ -100,29 +102,40 @@ class _Groups:
 
 def _mentions(groups: _Groups, named: TrackCells, folder: Path) -> Iterator[Mention]:
     credits, genres = cache(split_credits), cache(_split_genres)
-    standing = Standing.HEARD if groups.layout.is_history else Standing.LISTED
     columns = _columns(groups)
     fields = zip(
-        *map(groups.texts, (named.ids, named.titles, named.artists, named.albums)),
-        *map(groups.texts, ("genres", "path")),
-        groups.numbers("available"),
+        *map(groups.texts, (named.ids, named.titles, named.artists, named.albums, "genres")),
+        _locations(groups, folder),
+        *map(groups.numbers, ("available", "heard_only")),
         _codes(groups, named),
         strict=True,
     )
-    for at, (id_, title, artist, album, genre, path, available, codes) in enumerate(fields):
+    is_history = groups.layout.is_history
+    for at, row in enumerate(fields):
+        id_, title, artist, album, genre, locations, available, heard_only, codes = row
+        standing = Standing.HEARD if is_history or heard_only else Standing.LISTED
+        if not (title or (artist and not heard_only)):
+            standing = Standing.PLACEHOLDER
         mention = Mention(
             id_,
-            Standing.LISTED if path else standing if title or artist else Standing.PLACEHOLDER,
+            Standing.LISTED if locations else standing,
             title,
             credits(artist),
             album,
             genres(genre),
-            (Location(_resolve(path, folder)),) if path else (),
+            locations,
             None if available is None else bool(available),
             {name: value for name, of in columns.items() if (value := of[at]) is not None},
             codes=codes,
         )
         yield mention if id_ else mention.known_by_names()
+
+
+def _locations(groups: _Groups, folder: Path) -> Iterator[tuple[Location, ...]]:
+    spans = map(groups.numbers, ("start_ms", "end_ms"))
+    for path, *span in zip(groups.texts("path"), *spans, strict=True):
+        start, end = (it if isinstance(it, int) and 0 < it < 2**31 else None for it in span)
+        yield (Location(_resolve(path, folder), start or 0, end),) if path else ()
 
 
 def _codes(groups: _Groups, named: TrackCells) -> Iterator[Codes]:
@@ -142,7 +155,8 @@ def _columns(groups: _Groups) -> dict[str, list[Value]]:
     for role in filter(layout.has, ("label", "isrc")):
         columns[role] = [text or None for text in groups.texts(role)]
     if layout.has_names and not layout.has("listener"):
-        columns |= {role: groups.numbers(role) for role in ("plays", "rating") if layout.has(role)}
+        totals = filter(layout.has, ("plays", "skips", "rating"))
+        columns |= {role: groups.numbers(role) for role in totals}
     passed_over = []
     for at in layout.extras:
         header = layout.table.headers[at]
@@ -183,6 +197,8 @@ def _split_genres(text: str) -> tuple[str, ...]:
 
 
 def _resolve(path: str, folder: Path) -> str:
+    if path.startswith("file:///"):
+        return _URI_DRIVE.sub("", os.fsdecode(unquote_to_bytes(path.removeprefix("file://"))))
     if _ABSOLUTE.match(path) or path.startswith("/"):
         return path
     relative = path.replace("\\", "/")

@@ -1,0 +1,67 @@
+"""Copying a whole store: out to an SQLite file, and back table by table."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import JSON, Connection, Text, cast, delete, select
+
+from tunehelm.errors import InputError
+from tunehelm.progress import Progress, silent
+from tunehelm.store import bulk
+from tunehelm.store.schema import all_tables
+from tunehelm.store.store import FILE_NAME, Store
+
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+
+
+def snapshot(store: Store, folder: Path) -> None:
+    """Copy the store as it is at one moment, whatever its schema. Writers go on meanwhile.
+
+    The copy is built row by row, so nothing that was deleted lingers in it.
+    """
+    try:
+        with closing(store.connect()) as driver:
+            driver.execute("VACUUM INTO ?", [str(folder / FILE_NAME)])
+        with closing(Store(folder / FILE_NAME).connect()) as driver:
+            driver.execute("PRAGMA journal_mode = WAL")  # so that it can be used as it is
+        fault = find_damage(folder / FILE_NAME)
+    except sqlite3.OperationalError as error:
+        raise InputError(
+            f"Cannot back up {store.path}: {error}. Nothing was changed. "
+            "Check that the backup's disk has room."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        fault = str(error)
+    if fault:
+        raise InputError(
+            f"{store.path} is damaged ({fault}), so no backup was made. "
+            "Go back to an earlier one: tunehelm restore FILE"
+        )
+
+
+def find_damage(path: Path) -> str | None:
+    """What is wrong with an SQLite file, if anything. Trouble with the disk is raised."""
+    try:
+        with closing(Store(path).connect()) as driver:
+            (verdict,) = driver.execute("PRAGMA integrity_check(1)").fetchone()
+    except sqlite3.DatabaseError as error:
+        if not error.sqlite_errorname.startswith(_DAMAGE):
+            raise
+        return str(error)
+    return None if verdict == "ok" else verdict.splitlines()[-1]
+
+
+def replace_tables(source: Connection, target: Connection, progress: Progress = silent) -> None:
+    """Give `target` the rows of `source`. Both have today's schema, in any kind of database."""
+    tables = all_tables().sorted_tables  # each comes after those that it refers to
+    for table in reversed(tables):
+        target.execute(delete(table))
+    for done, table in enumerate(tables):
+        progress("Restoring the library", done / len(tables))
+        # Drivers take JSON as text.
+        columns = [cast(it, Text) if isinstance(it.type, JSON) else it for it in table.columns]
+        query = select(*columns).execution_options(yield_per=bulk.LOOKUP_ROWS)
+        with source.execute(query) as result:
+            for rows in result.partitions():
+                bulk.insert_rows(target, table, list(map(tuple, rows)))
