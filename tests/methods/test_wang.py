@@ -6,9 +6,11 @@ from functools import cache
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from planted import with_sounds
 from toys import dataset, ring, track
 
 from tunehelm.catalog.records import Standing
+from tunehelm.catalog.sounds import RECORD
 from tunehelm.engine import Engine
 from tunehelm.errors import InputError, MissingDataError
 from tunehelm.evaluation import Entrant, Plan, Split, evaluate
@@ -75,7 +77,7 @@ def test_confidence_is_the_papers():
 @pytest.mark.parametrize(("counted", "by_song", "by_artist"), [(song, 2, 1), (artist, 0, 3)])
 def test_factors_from_play_counts_reach_playlists_by_name(counted, by_song, by_artist):
     method = fit("phrr", counted_elsewhere(counted))
-    vectors = method.factors.vectors(method.data.catalog)
+    vectors = method.factors.vectors(method.data)
     assert_allclose(vectors[:3], vectors[4:7])
     assert vectors[0, 0] * vectors[2, 0] > 0 > vectors[0, 0] * vectors[1, 0]
     assert (method.bins[3] == UNKNOWN).all()
@@ -186,6 +188,26 @@ def test_dj_mc_uses_the_columns_that_there_are_and_names_what_it_lacks():
         fit("dj-mc", ring())
 
 
+def test_dj_mc_prefers_its_own_descriptors_and_keeps_a_table_for_the_other_tracks():
+    records = np.zeros(100, RECORD)
+    records["dj_mc"][:, 22] = ALL % 10  # the second timbre
+    method = fit("dj-mc", with_sounds(sounds(), records))
+    assert "are the paper's 34 from analysis. They cover 100 of" in method.notes()[1]
+    assert method.bins.shape == (100, 34)
+    assert set(np.argsort(-ranking(method, [3, 13, 23]))[:10] % 10) == {3}
+    partly = fit("dj-mc", with_sounds(sounds(), records, ALL < 50))
+    assert "34 from analysis, energy. They cover 100 of" in partly.notes()[1]
+    assert partly.reason(start(partly, [70]), 75) == "like earlier tracks in energy"
+
+
+def test_in_a_small_library_the_scene_ranks_above_tracks_of_which_nothing_is_known():
+    rng = np.random.default_rng(0)
+    lists = [[f"t{6 * (n % 2) + k}" for k in rng.permutation(6)[:4]] for n in range(30)]
+    method = fit("phrr", dataset([track(f"t{n}", f"Artist {n}") for n in range(20)], lists))
+    scores = ranking(method, [0, 1])
+    assert scores[2:6].min() > scores[12:].max()
+
+
 def test_prcm_by_hand():
     data = dataset([track(id) for id in "abcd"], [["a", "b"], ["c", "a"], ["c", "d"]])
     method = fit("prcm", data, chain_share=0.25)
@@ -211,8 +233,7 @@ def test_factors_follow_their_tracks_into_a_changed_library(name):
     tracks = [track("new", "Artist 7")] + [track(f"t{n}", f"Artist {n}") for n in range(29, -1, -1)]
     laid = method.laid_over(dataset(tracks), Fitting())
     before, after = (
-        one.factors if name == "wmf" else one.factors.vectors(one.data.catalog)
-        for one in (method, laid)
+        one.factors if name == "wmf" else one.factors.vectors(one.data) for one in (method, laid)
     )
     assert_allclose(after[:0:-1], before)
     assert_allclose(after[0], 0 if name == "wmf" else before[7])

@@ -129,7 +129,7 @@ def test_any_one_loss_fails_the_test(points):
     ("use", "gain", "kept"), [("tested", 0.1, True), ("tested", -0.1, False), ("on", -0.1, True)]
 )
 def test_the_verdict_decides_unless_the_head_is_forced(scene_engine, monkeypatch, use, gain, kept):
-    def fit_taste(data, seed, progress, rehearse):
+    def fit_taste(data, seed, progress, rehearse, sound):
         rehearse(scene_engine.method.taste, np.ones(len(data.sequences.times), bool))
         return scene_engine.method.taste
 

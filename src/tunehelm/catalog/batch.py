@@ -105,6 +105,7 @@ class Batch:
     play_counts: Tallies | None = None
     skip_counts: Tallies | None = None
     ratings: Tallies | None = None  # from -1, a dislike or one star, to 1, a like or five stars
+    timbres: Ints | None = None  # for each mention, a row of `Timbres.frames`
     report: Report = field(default_factory=Report)
     # For a table that only makes sense as an update: why it is refused if it updates no track.
     refusal_unless_known: str = ""

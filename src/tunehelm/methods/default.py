@@ -13,7 +13,8 @@ from tunehelm.model.atlas import Atlas
 from tunehelm.model.counts import Counts
 from tunehelm.model.head import Head, Verdict
 from tunehelm.model.likeness import Likeness
-from tunehelm.model.overlay import carried_over
+from tunehelm.model.overlay import carried_over, carried_policy
+from tunehelm.model.predictor import CNN, RIDGE
 from tunehelm.model.scenes import Scenes
 from tunehelm.model.taste import Moment, Taste
 
@@ -26,9 +27,13 @@ class Default(Method):
     head: Head | None = None
     verdict: Verdict | None = None  # of the head's test, if it was run
 
-    # "tested" trains the head and keeps it if it passes its test; "on" keeps it regardless.
-    settings: ClassVar[dict[str, tuple[Any, ...]]] = {"head": ("off", "tested", "on")}
-    untuned = ("head",)
+    settings: ClassVar[dict[str, tuple[Any, ...]]] = {
+        # "tested" trains the head and keeps it if it passes its test; "on" keeps it regardless.
+        "head": ("off", "tested", "on"),
+        # What predicts factors from sound. "tested" is the better of the two, if it adds to tags.
+        "sound": ("tested", CNN, RIDGE, "off"),
+    }
+    untuned = ("head", "sound")
 
     @cached_property
     def scenes(self) -> Scenes | None:
@@ -36,19 +41,21 @@ class Default(Method):
 
     @cached_property
     def atlas(self) -> Atlas | None:
-        return Atlas.of(self.data, self.taste.counts.neighbours.members, self.scenes)
+        policy, members = self.taste.policy, self.taste.counts.neighbours.members
+        return Atlas.of(self.data, members, self.scenes, policy.vectors if policy else None)
 
     @classmethod
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:
         from tunehelm.training.taste import fit_taste
 
-        use = cls.chosen(fitting)["head"]
-        if use not in cls.settings["head"]:
-            known = ", ".join(cls.settings["head"])
-            raise InputError(f"The setting head cannot be {use!r}. Use one of: {known}.")
-        if use == "off":
-            return cls(data, fit_taste(data, fitting.seed, fitting.progress))
-        return cls._fit_with_head(data, fitting, forced=use == "on")
+        chosen = cls.chosen(fitting)
+        for name, values in cls.settings.items():
+            if (use := chosen[name]) not in values:
+                known = ", ".join(values)
+                raise InputError(f"The setting {name} cannot be {use!r}. Use one of: {known}.")
+        if chosen["head"] == "off":
+            return cls(data, fit_taste(data, fitting.seed, fitting.progress, None, chosen["sound"]))
+        return cls._fit_with_head(data, fitting, forced=chosen["head"] == "on")
 
     @classmethod
     def _fit_with_head(cls, data: Dataset, fitting: Fitting, *, forced: bool) -> Self:
@@ -62,7 +69,9 @@ class Default(Method):
             headed = partial(cls, taste.data, taste)
             tested = tested_head(headed, taste.likeness.graph, data.keeping(held), fitting)
 
-        taste = fit_taste(data, fitting.seed, fitting.progress, rehearse)
+        taste = fit_taste(
+            data, fitting.seed, fitting.progress, rehearse, cls.chosen(fitting)["sound"]
+        )
         if tested is None and forced:
             raise MissingDataError(TOO_LITTLE)
         head, verdict = tested or (None, None)
@@ -97,11 +106,16 @@ class Default(Method):
     def reason(self, state: Moment, track: int) -> str | None:
         return taste_reason(state, track)
 
+    def findings(self) -> list[str]:
+        return self.taste.likeness.by_ear.findings()
+
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
         taste, catalog = self.taste, data.catalog
         old_rows = catalog.rows_in(self.data.catalog)
-        likeness = Likeness.of(data, carried_over(taste.likeness.graph, old_rows, catalog))
+        before = taste.likeness.by_ear
+        by_ear = before.laid_over(self.data, data, old_rows)
+        likeness = Likeness.of(data, carried_over(taste.likeness.graph, old_rows, catalog), by_ear)
         if policy := taste.policy:
-            policy = replace(policy, vectors=carried_over(policy.vectors, old_rows, catalog))
+            policy = carried_policy(policy, old_rows, catalog, before.vectors, by_ear.vectors)
         laid = replace(taste, data=data, counts=Counts.of(data), likeness=likeness, policy=policy)
         return replace(self, data=data, taste=laid)

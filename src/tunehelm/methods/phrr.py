@@ -7,13 +7,15 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.catalog.tracks import Catalog
 from tunehelm.methods.planning import Planning
 from tunehelm.mixing.listener import Listener
 from tunehelm.mixing.method import Fitting
 from tunehelm.mixing.planner import best_paths, looking_ahead, ranks, ranks_within, sampled_paths
-from tunehelm.model.descriptors import SongTypes, quantile_bins
+from tunehelm.model.descriptors import SongTypes, bins_of
 from tunehelm.model.factors import SongFactors
+from tunehelm.model.predictor import CNN, RIDGE
+
+OF_FACTORS = "regularisation", "sound", "predicts"  # the settings that only their fit reads
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,11 @@ class Phrr(Planning):
     coverage: str
 
     settings: ClassVar[dict[str, tuple[Any, ...]]] = Planning.settings | {
-        "regularisation": (1e-5, 30.0, 300.0)
+        "regularisation": (1e-5, 30.0, 300.0),
+        "sound": (CNN, RIDGE, "off"),
+        "predicts": ("all", "unplayed"),  # which of the songs that have sound get factors from it
     }
+    untuned = ("sound", "predicts")
     fixed: ClassVar[dict[str, Any]] = {}
 
     @classmethod
@@ -34,15 +39,13 @@ class Phrr(Planning):
 
         chosen = {name: values[0] for name, values in Planning.settings.items()}
         chosen |= cls.chosen(fitting) | cls.fixed
-        fitting.progress("Factorising plays", 0)
-        factors = fit_song_factors(data, chosen.pop("regularisation"), fitting.seed)
-        fitting.progress("Factorising plays", 1)
-        described = _described(factors, data.catalog, fitting.seed)
+        factors = fit_song_factors(data, fitting, **{name: chosen.pop(name) for name in OF_FACTORS})
+        described = _described(factors, data, fitting.seed)
         return cls(data, seed=fitting.seed, **described, **chosen)
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
         factors = self.factors.moved(self.data.catalog, data.catalog)
-        return replace(self, data=data, **_described(factors, data.catalog, self.seed))
+        return replace(self, data=data, **_described(factors, data, self.seed))
 
     def planned(self, listener: Listener, pool: Ints, rng: np.random.Generator) -> Floats:
         songs = self.bins[pool]
@@ -59,6 +62,9 @@ class Phrr(Planning):
     def notes(self) -> list[str]:
         return [*super().notes(), self.coverage]
 
+    def findings(self) -> list[str]:
+        return [self.coverage]
+
     def reason(self, state: Listener, track: int) -> str | None:
         favoured = self.favoured(state, track)
         count = np.count_nonzero(favoured)
@@ -70,14 +76,14 @@ class PhrrSongsOnly(Phrr):
     """PHRR-S (Wang 2020): PHRR with no preferences for transitions."""
 
     settings: ClassVar[dict[str, tuple[Any, ...]]] = {
-        name: Phrr.settings[name] for name in ("reward", "head_start", "regularisation")
+        name: Phrr.settings[name] for name in ("reward", "head_start", *OF_FACTORS)
     }
     # With no transitions, every song has the same best way on, so there is nothing to search.
     fixed: ClassVar[dict[str, Any]] = {"transition_weight": 0.0, "horizon": 1}
 
 
-def _described(factors: SongFactors, catalog: Catalog, seed: int) -> dict[str, Any]:
+def _described(factors: SongFactors, data: Dataset, seed: int) -> dict[str, Any]:
     """The fields that follow from the factors."""
-    bins = quantile_bins(factors.vectors(catalog), catalog.known)
-    types = SongTypes.of(bins, catalog.known, np.random.default_rng(seed))
-    return {"factors": factors, "coverage": factors.coverage(catalog), "bins": bins, "types": types}
+    bins = bins_of(factors.vectors(data), data.catalog.known)
+    types = SongTypes.of(bins, data.catalog.known, np.random.default_rng(seed))
+    return {"factors": factors, "coverage": factors.coverage(data), "bins": bins, "types": types}

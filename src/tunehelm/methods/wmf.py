@@ -41,7 +41,7 @@ class Wmf(Voting):
         check_range("regularisation", regularisation, 1e-3, 1e6)
         plays.data = 1 + chosen["confidence"] * np.log2(1 + plays.data)
         fitting.progress("Factorising plays", 0)
-        _, factors = fit_wmf(plays, width, regularisation, SWEEPS, fitting.seed)
+        factors = fit_wmf(plays, width, regularisation, SWEEPS, fitting.seed).songs
         fitting.progress("Factorising plays", 1)
         gram = factors.T @ factors + regularisation * np.eye(width)
         return cls(data, popularity_prior(data), factors=factors, gram=gram, **chosen)

@@ -9,6 +9,7 @@ from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.model.medoids import delta_medoids, distances, nearest
 
 BINS = 10
+TRACKS_PER_BIN = 10
 UNKNOWN = -1  # the bin of a missing value
 # Delta is this quantile of the distances between songs, as in DJ-MC.
 DELTA_QUANTILE = 0.1
@@ -28,6 +29,16 @@ def quantile_bins(values: Floats, reference: Ints, count: int = BINS) -> Ints:
             edges = np.quantile(sample, np.arange(1, count) / count)
             binned[known] = np.searchsorted(edges, column[known], "right")
     return bins
+
+
+def bins_of(values: Floats, reference: Ints) -> Ints:
+    """Ten bins, or fewer where they would be nearly empty.
+
+    With a track or two in each, hardly any track shares a bin with the history. All the others
+    would then rank below the tracks with no descriptors, which are neutral.
+    """
+    described = int(np.isfinite(values[reference]).any(1).sum())
+    return quantile_bins(values, reference, min(max(described // TRACKS_PER_BIN, 2), BINS))
 
 
 @dataclass(frozen=True)

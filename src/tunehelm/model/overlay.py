@@ -1,9 +1,15 @@
 """Carry learned vectors over to a catalogue that has changed since they were fitted."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats, Ints
 from tunehelm.catalog.tracks import Catalog, Labels
+from tunehelm.model.policy import Policy
+
+# Among a policy's weights: the map from `ByEar.vectors` to their part of its track vectors.
+BY_EAR = "by_ear"
 
 
 def carried_over(vectors: Floats, old_rows: Ints, catalog: Catalog) -> Floats:
@@ -17,6 +23,15 @@ def carried_over(vectors: Floats, old_rows: Ints, catalog: Catalog) -> Floats:
         tracks, means = _means_by_label(carried, known, labels)
         carried[tracks] = means
     return carried
+
+
+def carried_policy(
+    policy: Policy, old_rows: Ints, catalog: Catalog, by_ear_before: Floats, by_ear: Floats
+) -> Policy:
+    """The part of a vector that comes from sound is each track's own, as it sounds now."""
+    into = policy.weights[BY_EAR]
+    vectors = carried_over(policy.vectors - by_ear_before @ into, old_rows, catalog)
+    return replace(policy, vectors=vectors + by_ear @ into)
 
 
 def _means_by_label(vectors: Floats, known: Bools, labels: Labels) -> tuple[Ints, Floats]:

@@ -15,6 +15,7 @@ from tunehelm.sources.histories import reader_for
 from tunehelm.sources.histories.reader import Context, Reader
 from tunehelm.sources.members import ZIP_STARTS, Member
 from tunehelm.sources.personal import is_personal
+from tunehelm.sources.research import million_song
 from tunehelm.sources.research.recognising import data_set_reader, is_companion
 from tunehelm.sources.tables.layout import find_layout
 from tunehelm.sources.tables.loading import load_file, load_frame
@@ -26,12 +27,12 @@ from tunehelm.sources.text import UnknownFormatError, UnreadableError
 KNOWN_FORMATS = (
     "tunehelm reads music folders; M3U, PLS, XSPF and JSPF playlists; exports from Spotify, "
     "Exportify, Last.fm, ListenBrainz, Apple Music, iTunes, YouTube Music, Rockbox and beets; "
-    "tables (CSV, TSV, JSON Lines, Parquet); and the Yes.com, Million Playlist, Taste Profile, "
-    "Last.fm-1K and HetRec data sets."
+    "tables (CSV, TSV, JSON Lines, Parquet); and the Yes.com, Million Playlist, Million Song, "
+    "Taste Profile, Last.fm-1K and HetRec data sets."
 )
 # In a folder, a .txt file is never a table: a README may well quote a header.
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
-_SUFFIXES = _TABLE_SUFFIXES | {".txt", ".dat", ".xml", ".log", ".db", ".blb", ".zip", ""}
+_SUFFIXES = _TABLE_SUFFIXES | {".txt", ".dat", ".xml", ".log", ".db", ".blb", ".h5", ".zip", ""}
 _EXPORT_NAME = re.compile(r"(Streaming_?History|endsong|Playlist\d|YourLibrary|watch-hi).*\.json")
 _HTML_HISTORY = re.compile(r"(watch-history|Wiedergabeverlauf)\.html")
 
@@ -62,6 +63,7 @@ class Reading:
         self._roles = Roles(columns)
         self._readers: dict[type[Reader], Reader] = {}
         self._files_of = defaultdict[Reader, list[Path]](list)
+        self._songs = million_song.SongFiles()
         self._files_read = 0
 
     def batches(self, inputs: Sequence[Given | Frame]) -> Iterator[Batch]:
@@ -74,6 +76,8 @@ class Reading:
                 yield batch
             else:
                 yield from self._read_given(item)
+        if self._songs.paths:
+            yield self._gathered_songs()
         for reader, files in self._files_of.items():
             reader.finish()
             if reason := reader.history.fault:
@@ -136,7 +140,12 @@ class Reading:
             with member.unzipped() as members:
                 yield from self._read_all(members, given)
             return
-        if kind := reader_for(head):
+        if head.startswith(million_song.START):
+            with member.on_disk() as path:
+                self._songs.read(path, member.path)
+            if self._songs.is_full:
+                yield self._gathered_songs()
+        elif kind := reader_for(head):
             reader = self._readers.setdefault(kind, kind(self._context))
             reader.read(member)
             self._files_of[reader].append(member.path)
@@ -148,6 +157,10 @@ class Reading:
         else:
             yield self._read_table(member, given)
         self._files_read += 1
+
+    def _gathered_songs(self) -> Batch:
+        songs, self._songs = self._songs, million_song.SongFiles()
+        return songs.batch(_common_path(songs.paths))
 
     def _read_table(self, member: Member, given: Given) -> Batch:
         try:

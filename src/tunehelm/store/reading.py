@@ -28,6 +28,7 @@ from tunehelm.store.bulk import rare_collections, read_numbers, read_rows
 from tunehelm.store.hearing import Hearing, Known, read_hearings, rows_by_id
 from tunehelm.store.mentions import read_mentions, read_sources
 from tunehelm.store.schema import core as schema
+from tunehelm.store.timbres import read_timbres
 
 
 def read_revision(connection: Connection) -> str:
@@ -37,7 +38,7 @@ def read_revision(connection: Connection) -> str:
 @rare_collections()
 def read_dataset(connection: Connection) -> Dataset:
     known = Known.read(connection)
-    tracks, track_rows, albums = _read_tracks(connection, known.heads)
+    tracks, track_rows, albums = read_tracks(connection, known.heads)
     catalog = Catalog.of(tracks)
     del tracks  # gigabytes, at a million tracks
     listeners = sorted(connection.execute(select(schema.listeners.c.name, schema.listeners.c.id)))
@@ -46,16 +47,17 @@ def read_dataset(connection: Connection) -> Dataset:
     sessions, play_counts, skips = _learnable(hearings, albums)
     return Dataset(
         catalog,
-        sequences_of(_read_playlists(connection, track_rows), sessions),
+        sequences_of(read_playlists(connection, track_rows), sessions),
         Keys.of([name for name, _ in listeners]),
         play_counts,
         skips,
-        _read_ratings(connection, rows_by_id(listener_ids), track_rows),
+        read_ratings(connection, rows_by_id(listener_ids), track_rows),
         read_sounds(connection, track_rows, catalog),
+        read_timbres(connection, track_rows, len(catalog)),
     )
 
 
-def _read_tracks(connection: Connection, heads: Ints) -> tuple[list[Track], Ints, Albums]:
+def read_tracks(connection: Connection, heads: Ints) -> tuple[list[Track], Ints, Albums]:
     """The tracks; and for each mention id, its row among them and its album."""
     said, source = read_mentions(connection, true()), read_sources(connection, true())
     albums = _albums(said, heads)
@@ -105,7 +107,7 @@ def _joined(parts: Iterable[tuple[Any, ...]]) -> list[Any]:
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 
-def _read_ratings(connection: Connection, listener_rows: Ints, track_rows: Ints) -> Marks:
+def read_ratings(connection: Connection, listener_rows: Ints, track_rows: Ints) -> Marks:
     """The latest word on each track. What was said here outranks any import."""
     said = schema.ratings.c
     columns = said["listener_id", "mention_id", "rating", "rated_at"]
@@ -120,7 +122,7 @@ def _read_ratings(connection: Connection, listener_rows: Ints, track_rows: Ints)
     return marks_of(listeners[order], tracks[order], values[order], times[order])
 
 
-def _read_playlists(connection: Connection, track_rows: Ints) -> Playlists:
+def read_playlists(connection: Connection, track_rows: Ints) -> Playlists:
     query = select(schema.playlists, schema.sources.c.name.label("source")).join(schema.sources)
     rows = sorted(connection.execute(query), key=lambda row: _place(row.source, row.outside_id))
     sources = [row.source for row in rows]

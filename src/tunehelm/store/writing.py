@@ -20,6 +20,7 @@ from tunehelm.store.mentions import merge_mentions
 from tunehelm.store.playlists import merge_playlists
 from tunehelm.store.schema import all_tables
 from tunehelm.store.schema import core as schema
+from tunehelm.store.timbres import merge_timbres
 from tunehelm.store.totals import forget_totals
 
 
@@ -47,6 +48,10 @@ class Writer:
         if batch.playlists:
             counts |= merge_playlists(
                 self.connection, source, batch.playlists, mention_ids, self.changes
+            )
+        if batch.timbres is not None:
+            counts["timbres"] = merge_timbres(
+                self.connection, mention_ids, batch.timbres, self.changes
             )
         counts |= self._write_history(batch, source, mention_ids)
         repeated = 0

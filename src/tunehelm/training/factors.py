@@ -5,16 +5,21 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from tunehelm.catalog.arrays import Floats
+from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import MissingDataError
-from tunehelm.model.factors import SongFactors
-from tunehelm.training.wmf import fit_wmf, play_matrix
+from tunehelm.mixing.method import Fitting
+from tunehelm.model.factors import SongFactors, audio_of
+from tunehelm.model.predictor import NAMES, Predictor
+from tunehelm.training.predictors import FEWEST_SONGS, fit_predictor
+from tunehelm.training.wmf import Factorised, fit_wmf, play_matrix
 
 WIDTH, ALPHA, EPSILON = 20, 2.0, 1e-6
 SWEEPS = 15
 # Binning gives a weak axis the say of a strong one, and a small catalogue has few strong ones.
 SONGS_PER_FACTOR = 15
+# One factor is spent on how often a song is played at all, and tells no songs apart.
+LEAST_WIDTH = 2
 # A few people's counts, such as the owner's, cannot span 20 factors.
 FEWEST_LISTENERS = 100
 
@@ -35,17 +40,39 @@ def telling_rows(plays: Any) -> Any:
     return plays
 
 
-def fit_song_factors(data: Dataset, regularisation: float, seed: int) -> SongFactors:
+def fit_song_factors(
+    data: Dataset, fitting: Fitting, *, regularisation: float, sound: str, predicts: str
+) -> SongFactors:
+    """sound: the kind of predictor, if any. predicts: "all" songs, or the "unplayed"."""
+    fitting.progress("Factorising plays", 0)
     plays, source = _plays(data)
     songs, entries = data.catalog.songs, telling_rows(plays).tocoo()
     played, columns = np.unique(songs[entries.col], return_inverse=True)
     by_song = sparse.csr_matrix((entries.data, (entries.row, columns)))  # sums a song's versions
     by_song.data = confidence(by_song.data)
-    width = min(WIDTH, -(-len(played) // SONGS_PER_FACTOR))
-    factors = _on_principal_axes(*fit_wmf(by_song, width, regularisation, SWEEPS, seed))
+    width = min(WIDTH, len(played), max(-(-len(played) // SONGS_PER_FACTOR), LEAST_WIDTH))
+    wmf = fit_wmf(by_song, width, regularisation, SWEEPS, fitting.seed)
+    fitting.progress("Factorising plays", 1)
     rows = np.full(len(songs), -1, np.int32)
     rows[played] = np.arange(len(played))
-    return SongFactors(factors, rows[songs], source)
+    rows, mean, axes = rows[songs], wmf.songs.mean(0), _principal_axes(wmf)
+    predictors = _predictors(data, wmf, rows, sound, fitting) if sound in NAMES else {}
+    turned = {name: predictor.followed_by(mean, axes) for name, predictor in predictors.items()}
+    return SongFactors((wmf.songs - mean) @ axes, rows, source, turned, predicts == "all")
+
+
+def _predictors(
+    data: Dataset, wmf: Factorised, rows: Ints, kind: str, fitting: Fitting
+) -> dict[str, Predictor]:
+    """One for each source of sound that has enough played songs."""
+    predictors, rng = {}, np.random.default_rng(fitting.seed)
+    for name, audio in audio_of(data).items():
+        tracks = np.flatnonzero((audio.rows >= 0) & (rows >= 0))
+        songs, firsts = np.unique(rows[tracks], return_index=True)
+        if len(songs) >= FEWEST_SONGS:
+            heard = audio, tracks[firsts]
+            predictors[name] = fit_predictor(kind, *heard, wmf, songs, rng, fitting.progress)
+    return predictors
 
 
 def _plays(data: Dataset) -> tuple[Any, str]:
@@ -60,12 +87,12 @@ def _plays(data: Dataset) -> tuple[Any, str]:
     return plays, "the playlists and listens, since there are no play counts"
 
 
-def _on_principal_axes(listeners: Floats, songs: Floats) -> Floats:
-    """The songs' coordinates on the principal axes of the predictions, `listeners @ songs.T`.
+def _principal_axes(wmf: Factorised) -> Floats:
+    """The matrix that takes centred factors onto the principal axes of the predictions.
 
     Any invertible change of axes predicts the same, but bins are cut along the axes.
     """
     # The triangle has the listeners' inner products in far fewer rows.
-    predictions = (songs - songs.mean(0)) @ np.linalg.qr(listeners).R.T
-    directions, sizes, _ = np.linalg.svd(predictions, full_matrices=False)
-    return directions * sizes
+    triangle = np.linalg.qr(wmf.listeners).R.T
+    predictions = (wmf.songs - wmf.songs.mean(0)) @ triangle
+    return triangle @ np.linalg.svd(predictions, full_matrices=False).Vh.T

@@ -141,6 +141,11 @@ class PolicyTrainer:
             total += float(loss)
         return total
 
+    @property
+    def input_weights(self) -> Floats:
+        """What each of the parts' facts, and then each factor, adds to a track's vector."""
+        return np.array(self._learned.weights["inputs"])
+
     def policy_of(self, parts: Parts) -> Policy:
         """The policy as it stands."""
         table = np.asarray(self._learned.table.vectors)

@@ -5,25 +5,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Floats
+from tunehelm.catalog.arrays import Bools
 from tunehelm.catalog.dataset import Dataset, PlayCounts
 from tunehelm.measures.splits import by_playlist, draw_cases, in_turn
 from tunehelm.model.counts import Counts
 from tunehelm.model.facts import genre_facts
 from tunehelm.model.likeness import Likeness
+from tunehelm.model.overlay import BY_EAR
 from tunehelm.model.policy import Policy
 from tunehelm.model.rewards import unit_length
 from tunehelm.model.taste import PRIOR_SHARES, Taste
 from tunehelm.progress import Progress
+from tunehelm.training.by_ear import TESTED, fit_by_ear, is_audible
 from tunehelm.training.cases import RIVALS
 from tunehelm.training.judging import Fold, fit_judges
 from tunehelm.training.parts import Parts
 from tunehelm.training.policy import PolicyTrainer
 from tunehelm.training.transe import fit_transe
-from tunehelm.training.wmf import fit_wmf, play_matrix
+from tunehelm.training.wmf import Factorised, fit_wmf, play_matrix
 
 GRAPH_WIDTH = FACTOR_WIDTH = 32
 WMF_CONFIDENCE, WMF_REGULARISATION, WMF_SWEEPS = 5, 30, 6
+BY_EAR_GAIN = 3  # brings a typical prediction to the length of the policy's other inputs
 VALIDATION_SHARE, MOST_VALIDATION_ENTRIES = 0.1, 120_000
 # With fewer cases than this, a fitted ranker would be worse than the prior shares.
 FEWEST_CASES, MOST_CASES = 500, 40_000
@@ -40,12 +43,22 @@ def fit_taste(
     seed: int,
     progress: Progress,
     rehearse: Callable[[Taste, Bools], None] | None = None,
+    sound: str = TESTED,
 ) -> Taste:
-    """rehearse: is shown the taste that was fitted without some entries, and which those are."""
+    """rehearse: is shown the taste that was fitted without some entries, and which those are.
+
+    sound: how factors are predicted from it; see `fit_by_ear`.
+    """
     rng = np.random.default_rng(seed)
     progress("Embedding artists and genres", 0)
-    likeness = Likeness.of(data, fit_transe(data.catalog, GRAPH_WIDTH, rng))
+    graph = fit_transe(data.catalog, GRAPH_WIDTH, rng)
     progress("Embedding artists and genres", 1)
+
+    def likeness_after(plays: Dataset, factors: Factorised | None = None) -> Likeness:
+        if not is_audible(plays, sound):
+            return Likeness.of(data, graph)
+        factors = factors or _factorise(plays, seed)
+        return Likeness.of(data, graph, fit_by_ear(plays, factors, sound, seed, progress))
 
     sequences, size = data.sequences, len(data.catalog)
     share = min(VALIDATION_SHARE, MOST_VALIDATION_ENTRIES / max(len(sequences.times), 1))
@@ -55,11 +68,13 @@ def fit_taste(
     seen_lists = seen.lists()
     fewest = FEWEST_REHEARSED if rehearse else FEWEST_POLICY_CASES
     if len(entries) < fewest or size <= RIVALS or seen_lists[0].lengths.max() < 2:
-        return _without_policy(data, likeness, rng, progress)
+        return _without_policy(data, likeness_after(data), rng, progress)
 
-    facts = np.hstack([likeness.graph, genre_facts(data.catalog.genres), 0.3 * likeness.attributes])
     factors = _factorise(seen, seed)
-    parts = Parts.of(seen, facts, unit_length(factors[1]))
+    likeness = likeness_after(seen, factors)
+    by_ear, genres = likeness.by_ear.vectors, genre_facts(data.catalog.genres)
+    facts = np.hstack([BY_EAR_GAIN * by_ear, graph, genres, 0.3 * likeness.attributes])
+    parts = Parts.of(seen, facts, unit_length(factors.songs))
     trainer = PolicyTrainer(parts, len(seen_lists[0].values), rng)
     validation = replace(data.keeping(held), play_counts=PlayCounts())
     policy = trainer.fit(parts, seen_lists, validation.lists(), progress)
@@ -69,14 +84,14 @@ def fit_taste(
         rehearse(replace(fold.taste, shares=shares, ranker=ranker), held)
     del fold, seen_lists
 
-    parts = Parts.of(data, facts, unit_length(_factorise(data, seed, factors)[1]))
+    parts = Parts.of(data, facts, unit_length(_factorise(data, seed, factors).songs))
     policy = trainer.fine_tune(parts, data.lists(), progress)
+    into = {BY_EAR: BY_EAR_GAIN * trainer.input_weights[: by_ear.shape[1]]}
+    policy = replace(policy, weights=policy.weights | into)
     return Taste(data, Counts.of(data), likeness, shares, policy, ranker)
 
 
-def _factorise(
-    data: Dataset, seed: int, start: tuple[Floats, Floats] | None = None
-) -> tuple[Floats, Floats]:
+def _factorise(data: Dataset, seed: int, start: Factorised | None = None) -> Factorised:
     confidence = play_matrix(data)
     confidence.data = 1 + WMF_CONFIDENCE * np.log1p(confidence.data)
     sweeps = WMF_SWEEPS if start is None else 2

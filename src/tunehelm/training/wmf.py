@@ -1,24 +1,34 @@
 """Weighted matrix factorisation, by alternating least squares."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from tunehelm.catalog.arrays import Floats
+from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
+
+
+class Factorised(NamedTuple):
+    confidence: Any  # sparse, with a row for each listener or list, and a column for each song
+    listeners: Floats
+    songs: Floats
+
+    @property
+    def listener_counts(self) -> Ints:
+        return np.bincount(self.confidence.indices, minlength=len(self.songs))
 
 
 def play_matrix(data: Dataset) -> Any:
     """Plays of each track, with a row for each sequence and then for each listener."""
-    entries, heard, size = data.sequences.tracks, data.heard, len(data.catalog)
-    ones = np.ones(len(entries.values), np.float32)
-    listed = sparse.csr_matrix((ones, (entries.owners, entries.values)), (len(entries), size))
-    places = heard.tracks.owners, heard.tracks.values
-    played = sparse.csr_matrix((heard.plays, places), (len(heard.tracks), size))
-    return sparse.vstack([listed, played], "csr", np.float32)
+    heard, size = data.heard, len(data.catalog)
+    rows = [data.sequences.tracks.matrix(size), heard.tracks.matrix(size, heard.plays)]
+    plays = sparse.vstack(rows, "csr", np.float32)
+    plays.sum_duplicates()  # a track may come twice in a list
+    # implicit needs the older class, which also narrows the indices to the 32 bits that it needs.
+    return sparse.csr_matrix((plays.data, plays.indices, plays.indptr), plays.shape)
 
 
 def fit_wmf(
@@ -27,8 +37,8 @@ def fit_wmf(
     regularisation: float,
     sweeps: int,
     seed: int,
-    start: tuple[Floats, Floats] | None = None,
-) -> tuple[Floats, Floats]:
+    start: Factorised | None = None,
+) -> Factorised:
     """Factors for the rows and for the tracks of `confidence`, whose entries are plays' weights.
 
     start: earlier factors to go on from, so that the result keeps their axes.
@@ -37,6 +47,6 @@ def fit_wmf(
     with threadpool_limits(1, "blas"):
         model = AlternatingLeastSquares(width, regularisation, iterations=sweeps, random_state=seed)
         if start is not None:
-            model.user_factors, model.item_factors = start[0].copy(), start[1].copy()
+            model.user_factors, model.item_factors = start.listeners.copy(), start.songs.copy()
         model.fit(confidence, show_progress=False)
-    return model.user_factors, model.item_factors
+    return Factorised(confidence, model.user_factors, model.item_factors)

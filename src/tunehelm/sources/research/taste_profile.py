@@ -13,11 +13,11 @@ from tunehelm.sources.text import read_lines
 TRIPLETS_START = re.compile(rb"\w+\tSO[0-9A-Z]{16}\t\d+\s")
 NAMES_START = re.compile(rb"TR[0-9A-Z]{16}<SEP>SO[0-9A-Z]{16}<SEP>")
 
-_SOURCE = "taste-profile"
+SOURCE = "taste-profile"
 
 
 def read_triplets(path: Path) -> Batch:
-    batch = read_headerless(path, ("listener", "track_id", "plays"), "Taste Profile", _SOURCE)
+    batch = read_headerless(path, ("listener", "track_id", "plays"), "Taste Profile", SOURCE)
     batch.report.notes.append("The names of its songs come from unique_tracks.txt.")
     return batch
 
@@ -35,4 +35,4 @@ def read_names(path: Path) -> Batch:
         else:
             _, song, artist, title = cells
             songs[song] = Mention(song, Standing.HEARD, title, split_credits(artist))
-    return Batch(path, "Taste Profile names", _SOURCE, list(songs.values()), report=report)
+    return Batch(path, "Taste Profile names", SOURCE, list(songs.values()), report=report)
