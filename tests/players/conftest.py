@@ -19,9 +19,12 @@ FAKES = {
 
 
 @pytest.fixture(autouse=True)
-def _no_pauses(monkeypatch):
+def _quick_and_apart(monkeypatch, tmp_path):
     monkeypatch.setattr(http, "PAUSES", (0, 0, 0))
     monkeypatch.delenv("TUNEHELM_PASSWORD", raising=False)
+    # Each client would take 30 ms to load the public authorities.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
 
 
 @pytest.fixture
