@@ -14,6 +14,7 @@ from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax, project, so
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.lately import Lately
 from tunehelm.model.ballots import RECENT, RECENT_WEIGHTS, Ballots, Votes, own_votes
+from tunehelm.model.by_ear import floored
 from tunehelm.model.counts import Counts
 from tunehelm.model.evidence import gather, personal
 from tunehelm.model.likeness import Likeness
@@ -96,7 +97,8 @@ class Moment:
             top = best(first, CANDIDATES)
             evidence = self.evidence(tracks[top], first[top], broadest(spread)[top])
             corrected = scores[top] + correction(np, self.taste.ranker, evidence)
-            scores[top] = log_softmax(corrected) + np.log(first[top].sum())
+            corrected = log_softmax(corrected) + np.log(first[top].sum())
+            scores[top] = floored(self.taste.data, tracks[top], scores[top], corrected)
         if person := self.ear.person:
             scores += person.leanings.take(tracks)
         return scores
