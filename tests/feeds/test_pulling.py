@@ -97,6 +97,14 @@ def test_listenbrainz_says_how_long_to_wait_within_a_bound(library, account, wai
     assert waits == [7, http.PAUSES[1]]
 
 
+@pytest.mark.parametrize("account", [ListenBrainz], indirect=True)
+def test_listenbrainz_says_where_to_go_on_with_a_search_that_was_cut_short(library, account):
+    status = {"partial": True, "continue_min_ts": START - 5}
+    account.fail((200, {"payload": {"count": 0, "listens": [], "search_status": status}}))
+    assert (synced(library).error, library.status().plays) == (None, 45)
+    assert str(START - 5) in [query.get("min_ts") for query in account.asked]
+
+
 @pytest.mark.parametrize("account", [LastFm], indirect=True)
 def test_lastfm_errors_inside_a_200(library, account, waits):
     account.fail((200, {"error": 17, "message": "Login: User required to be logged in"}))

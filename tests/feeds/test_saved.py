@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from tunehelm import InputError, Library
 from tunehelm.cli.app import app
+from tunehelm.mixing.remote import Remote, asked_by
 
 REQUEST = {"seeds": ["t1"], "length": 5, "method": "markov"}
 
@@ -64,6 +65,13 @@ def test_two_refreshes_at_once_make_each_mix_once(home, add):
         assert sorted(pool.map(refresh, range(2))) == [[], ["a", "b", "c"]]
     with FileLock(home / "refresh.lock"), Library.open(home) as library:
         assert (names(library.keep_up(every_mix=True)), len(library.keep_up().notes)) == ([], 1)
+
+
+def test_the_mixes_do_not_wait_for_another_commands_analysis(library, add):
+    add("Mix")
+    with FileLock(library.home / "analysis.lock"):
+        refreshed = library.keep_up()
+    assert (names(refreshed), refreshed.failed) == (["analyse", "markov model", "Mix"], [])
 
 
 def test_a_failure_leaves_the_old_playlist_and_stops_nothing_else(library, add, folder):
@@ -149,6 +157,14 @@ def test_a_seed_follows_its_track_to_a_new_id(library, add, tmp_path):
     add("Mix", request=REQUEST | {"seeds": [old_id]})
     library.import_path(write_table(tmp_path / "b.csv", [{**song, "track_id": "own"}]))
     assert library.saved_mixes().find("Mix").plan.request["seeds"] == ["own"]
+
+
+def test_what_a_listener_saved_is_made_with_a_listeners_rights(library, add):
+    saved = add("Mix", "ann", request=REQUEST | {"seeds": ["playlist:p3"]})
+    assert library.refresh_saved().failed == []
+    with asked_by(Remote(False, bool)):  # imported playlists are the owner's
+        library.saved_mixes("ann").edit("Mix", schedule="hourly")
+    assert len(library.refresh_saved(saved.id).failed) == 1
 
 
 def test_adding_editing_and_removing_from_the_command_line(run, folder):

@@ -109,6 +109,7 @@ def add(
     fields = _plan_fields(context) | {"request": _request(context, bool(daily))}
     with options.open_library(context, home, bars := Bars()) as library:
         _finish(library, library.saved_mixes(listener).add(name, **fields), bars)
+    tell("`tunehelm serve` keeps to schedules, and so does `tunehelm refresh` from cron.")
 
 
 @app.command(context_settings=_PASSING_ON)
@@ -197,7 +198,6 @@ def _finish(library: Library, saved: "SavedMix", bars: Bars) -> None:
     refreshed = library.refresh_saved(saved.id) if saved.is_due else None
     bars.clear()
     show(f"Saved {saved.plan.name}, with the schedule {saved.plan.schedule}.")
-    tell("`tunehelm serve` keeps to schedules, and so does `tunehelm refresh` from cron.")
     if refreshed:
         report(refreshed)
 

@@ -1,5 +1,6 @@
 """A ListenBrainz account's listens."""
 
+import time
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
@@ -10,6 +11,7 @@ from tunehelm.players.http import PassingError
 from tunehelm.players.protocol import LoginError, RefusedError
 
 PAGE = 1000  # the most that it gives
+EARLIEST = 1_033_430_400  # it takes no listen from before October 2002
 
 
 class ListenBrainz(Account):
@@ -32,22 +34,29 @@ class ListenBrainz(Account):
 
     def pages(self, since: int) -> Iterator[Page]:
         """`min_ts` gives the oldest listens after it. A page may end in the middle of a second."""
-        after = max(since - 1, 1)  # it takes 0 for no bound
-        while listens := self._listens(min_ts=after, count=PAGE):
-            latest = int(max(number(it.get("listened_at")) for it in listens))
-            if latest <= after:
+        after = max(since, EARLIEST) - 1
+        while after < time.time():
+            payload = self._listens(min_ts=after, count=PAGE)
+            listens = rows(payload, "listens")
+            latest = int(max((number(it.get("listened_at")) for it in listens), default=0))
+            # A search that runs out of time, as in a long gap, says where to go on.
+            searched_to = int(number(field(payload, "search_status", "continue_min_ts")))
+            if latest > after:
+                yield Page(listens, latest)
+                after = max(latest - 1, after + 1)
+            elif searched_to > after:
+                after = searched_to
+            else:
                 return
-            yield Page(listens, latest)
-            after = max(latest - 1, after + 1)
 
-    def _listens(self, **params: int) -> list[Json]:
+    def _listens(self, **params: int) -> Json:
         try:
             reply = self._get(f"user/{quote(self._user, safe='')}/listens", "payload", **params)
         except RefusedError as error:
             if error.code == 404:
                 raise LoginError(f"{self.address} has no user {self._user!r}.") from None
             raise
-        return rows(reply, "payload", "listens")
+        return reply["payload"]
 
     def _get(self, path: str, expected: str, **params: int) -> Any:
         def check(reply: Any) -> Any:

@@ -1,6 +1,5 @@
 """Receiving what scrobblers submit, in ListenBrainz's format."""
 
-import sqlite3
 import threading
 import time
 from collections import defaultdict
@@ -26,7 +25,7 @@ from tunehelm.store import Store, live
 from tunehelm.store import scrobbles as stored
 from tunehelm.store.listeners import listener_id
 
-# For each of two waits. Navidrome gives up after ten seconds.
+# For each of two waits. A scrobbler tries again, so no thread is held through a long import.
 PATIENCE_SECONDS = 3.0
 MOST_SCROBBLERS = 32  # that are remembered for one listener
 
@@ -35,20 +34,11 @@ class BusyError(InputError):
     """Nothing was kept, and it may be sent again."""
 
 
-class _ImpatientStore(Store):
-    """A scrobbler tries again, so a request need not hold its thread through a long import."""
-
-    def connect(self) -> sqlite3.Connection:
-        connection = super().connect()
-        connection.execute(f"PRAGMA busy_timeout = {1000 * PATIENCE_SECONDS:.0f}")
-        return connection
-
-
 class Receiver:
     """`sender` tells one of a listener's devices from another, as far as its token can."""
 
     def __init__(self, store_path: Path, clock: Callable[[], float] = time.time) -> None:
-        self._store, self._clock = _ImpatientStore(store_path), clock
+        self._store, self._clock = Store(store_path, patience=PATIENCE_SECONDS), clock
         self._turn = threading.Lock()  # to write, and to change a scrobbler
         self._scrobblers: dict[str, dict[tuple[str, str], Scrobbler]] = defaultdict(dict)
 

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -52,13 +53,11 @@ class Kept(Mixer, Protocol):
 def keep_up(home: Home, library: Kept, *, learn: bool, every_mix: bool) -> Refreshed:
     """A mix that failed last time is tried again, even before it is due."""
     home.store()  # an empty home is refused before a lock is made in it
-    try:
-        turn = FileLock(home.path / "refresh.lock").acquire(blocking=False)
-    except Timeout:
-        return Refreshed(notes=["Another refresh is running, so this one did nothing."])
-    with turn:
+    with _held_if_free(home.path / "refresh.lock") as is_ours:
+        if not is_ours:
+            return Refreshed(notes=["Another refresh is running, so this one did nothing."])
         (home.path / _LAST_ROUND).touch()
-        steps = [*_take_in(library), *(_learn(library) if learn else ())]
+        steps = [*_take_in(library), *(_learn(home, library) if learn else ())]
         mixes = refresh_saved(home, library, lambda it: every_mix or it.is_due or bool(it.error))
     return Refreshed(steps=steps + mixes.steps)
 
@@ -68,6 +67,16 @@ def seconds_since_round(home: Path) -> float:
     return abs(time.time() - (stamp.stat().st_mtime if stamp.exists() else 0))
 
 
+@contextmanager
+def _held_if_free(path: Path) -> Iterator[bool]:
+    try:
+        held = FileLock(path).acquire(blocking=False)
+    except Timeout:
+        held = None
+    with held or nullcontext():
+        yield held is not None
+
+
 def _take_in(library: Kept) -> Iterator[Step]:
     if library.music_folders():
         yield attempt("rescan", partial(_rescan, library))
@@ -75,8 +84,8 @@ def _take_in(library: Kept) -> Iterator[Step]:
         yield attempt("sync", partial(_sync, library))
 
 
-def _learn(library: Kept) -> Iterator[Step]:
-    yield attempt("analyse", partial(_analyse, library))
+def _learn(home: Home, library: Kept) -> Iterator[Step]:
+    yield attempt("analyse", partial(_analyse, home, library))
     for method in list(filter(library.has_model, METHODS)) or ["default"]:
         yield attempt(f"{method} model", partial(_retrain, library, method))
 
@@ -93,7 +102,11 @@ def _sync(library: Kept, step: Step) -> None:
     step.error = " ".join(f"{it.name}: {it.error}" for it in synced if it.error) or None
 
 
-def _analyse(library: Kept, step: Step) -> None:
+def _analyse(home: Home, library: Kept, step: Step) -> None:
+    with _held_if_free(home.path / "analysis.lock") as is_free:
+        if not is_free:
+            step.result = "left to the analysis that is running"
+            return
     stop = threading.Event()
     timer = threading.Timer(ANALYSIS_SECONDS, stop.set)
     timer.start()

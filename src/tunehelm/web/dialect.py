@@ -14,7 +14,7 @@ from tunehelm.web.replies import Json
 ROOT = "/1"
 _VALIDATE = "validate-token"
 # Some clients add "/1" to the URL that they are given and some do not, so either URL serves.
-_ENDPOINT = rf"/+(?:1/+)*({_VALIDATE}|submit-listens|(?:user|feedback)/.+?)/?"
+_ENDPOINT = re.compile(rf"/+(?:1/+)*({_VALIDATE}|submit-listens|(?:user|feedback)/.+?)/?")
 
 
 def foreign_router(prefix: str, max_bytes: int = MIB) -> APIRouter:
@@ -27,12 +27,12 @@ def foreign_router(prefix: str, max_bytes: int = MIB) -> APIRouter:
 
 class Dialect:
     def __init__(self, app: ASGIApp, prefix: str) -> None:
-        self._app, self._path = app, re.compile(f"(?:{re.escape(prefix)})?{_ENDPOINT}")
+        self._app, self._prefix = app, prefix
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if not (scope["type"] == "http" and (found := self._path.fullmatch(scope["path"]))):
+        if not (found := _ENDPOINT.fullmatch(scope.get("path", "").removeprefix(self._prefix))):
             return await self._app(scope, receive, send)
-        scope["path"], headers = f"{ROOT}/{found[1]}", MutableHeaders(scope=scope)
+        scope["path"], headers = f"{self._prefix}{ROOT}/{found[1]}", MutableHeaders(scope=scope)
         del headers["content-type"]  # ListenBrainz reads JSON under any
         query = parse_qs(scope["query_string"].decode("latin-1"), encoding="latin-1")
         if found[1] == _VALIDATE and "token" in query:

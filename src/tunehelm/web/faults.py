@@ -1,6 +1,7 @@
 """Every refusal as one shape of JSON: the cause, and the field at fault where there is one."""
 
 import logging
+import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -76,7 +77,7 @@ def explain_errors(app: FastAPI, home: str) -> None:
 
     @app.exception_handler(InputError)
     async def bad_input(request: Request, error: InputError) -> Json:
-        if isinstance(error.__cause__, OperationalError):
+        if isinstance(error.__cause__, OperationalError | sqlite3.OperationalError):
             return store_failure(error)
         if isinstance(error, NotReadyError):
             return reply_to(Refusal(503, str(error), retry_after=5))
