@@ -111,7 +111,7 @@ def _show(summary: "ImportSummary") -> None:
     if count := summary.passed_over.count:
         examples = ", ".join(summary.passed_over.examples)
         show(f"Other files passed over: {count:,} ({'such as ' * (count > 3)}{examples})")
-    if summary.matched_plays:
+    if summary.plays and summary.matched_plays:
         share = summary.matched_plays * 100 // summary.plays
         matched = f"{summary.matched_plays:,} of {summary.plays:,} ({share}%)"
         advice = ". `tunehelm matches` lists the rest." if share < 100 else ""

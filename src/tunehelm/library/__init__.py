@@ -14,6 +14,7 @@ from tunehelm.library.everyday import Everyday
 from tunehelm.library.feeds import Feeds
 from tunehelm.library.folders import Folders
 from tunehelm.library.identity import Identity
+from tunehelm.library.keeping import Keeping
 from tunehelm.library.listening import Listening
 from tunehelm.library.players import Players
 from tunehelm.library.sound import Sound
@@ -32,7 +33,17 @@ if TYPE_CHECKING:
 
 
 class Library(
-    Everyday, Feeds, Folders, Identity, Analysis, Sound, Listening, Access, Players, Queries
+    Everyday,
+    Feeds,
+    Folders,
+    Identity,
+    Keeping,
+    Analysis,
+    Sound,
+    Listening,
+    Access,
+    Players,
+    Queries,
 ):
     """The tracks, playlists, listens and models in one home folder.
 

@@ -1,5 +1,6 @@
 """The rules of a station's mix: those of any mix, with a clock, quotas and pins."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -101,7 +102,8 @@ class DayRules(Rules):
         for it in self._separations.values():
             if early := float(it.early(np.array([track]), clock.time)[0]):
                 rule = f"{it.kind.capitalize()} separation of {counted(it.minutes, 'minute')}"
-                self._breaches[rule].append(f"at {place}, {early / 60:.3g} minutes too soon")
+                too_soon = counted(math.ceil(early / 6) / 10, "minute")
+                self._breaches[rule].append(f"at {place}, {too_soon} too soon")
             it.record(track, clock.time + seconds)
         for spacing in self._spacings:
             if spacing.early(track):

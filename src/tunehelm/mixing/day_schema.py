@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from numbers import Integral
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, PlainSerializer, model_validator
@@ -65,8 +66,8 @@ class Quota(UserInput):
 
 def _as_played(given: Any) -> Any:
     """Take an id alone, and a track of an earlier result as it is."""
-    if isinstance(given, str | int):
-        return {"id": given}
+    if isinstance(given, str | Integral):
+        return {"id": str(given)}
     fields = vars(given) if isinstance(given, BaseModel) else given
     if isinstance(fields, Mapping) and "reason" in fields:
         return {name: fields[name] for name in Played.model_fields if name in fields}
@@ -87,8 +88,10 @@ def _as_quota(given: Any) -> Any:
     return {"where": where.strip(), "per": per.lower(), **counts}
 
 
-PlayedList = Annotated[
-    list[Annotated[Played, BeforeValidator(_as_played)]], Field(max_length=MAX_LENGTH)
-]
-Quotas = Annotated[list[Annotated[Quota, BeforeValidator(_as_quota)]], Field(max_length=MAX_QUOTAS)]
+_one_or_more = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+_Played = Annotated[Played, BeforeValidator(_as_played)]
+_Quota = Annotated[Quota, BeforeValidator(_as_quota)]
+
+PlayedList = Annotated[list[_Played], Field(max_length=MAX_LENGTH), _one_or_more]
+Quotas = Annotated[list[_Quota], Field(max_length=MAX_QUOTAS), _one_or_more]
 Pins = Annotated[list[Pin], Field(max_length=MAX_PINS)]

@@ -33,7 +33,7 @@ EXPLAINED = 20
 # With no seeds, taste follows this many of the tracks just played.
 FOLLOWED = 20
 # A station's mix in which a rule yields is drawn again: this often, and up to this many tracks.
-MOST_ATTEMPTS, ATTEMPTED_TRACKS = 10, 1500
+MOST_ATTEMPTS, ATTEMPTED_TRACKS = 10, 4000
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,9 @@ def prepare(method: Method, request: MixRequest, lately: Lately | None = None) -
 
 def make_mix(method: Method, request: MixRequest, lately: Lately | None = None) -> Mix:
     start = prepare(method, request, lately)
-    return (
-        _on_the_clock(method, start)
-        if request.now or request.is_for_station
-        else mix_from(method, start)
-    )
+    if request.now or request.is_for_station:
+        return _on_the_clock(method, start)
+    return mix_from(method, start)
 
 
 def mix_from(method: Method, start: Start, rules: Rules | None = None) -> Mix:
@@ -93,20 +91,9 @@ def mix_from(method: Method, start: Start, rules: Rules | None = None) -> Mix:
 
 
 def _on_the_clock(method: Method, start: Start) -> Mix:
-    """The first attempt that keeps every rule, or else the one that does least harm."""
-    data, request = method.data, start.request
-    day = Day.of(data, request, start.context, start.before, start.filters)
-    start = replace(start, notes=start.notes + day.notes)
-    before = np.array([play.track for play in start.before], np.int64)
-    if request.seeds and request.played:
-        before = np.append(start.seeds.played, before)
-    count = min(ATTEMPTED_TRACKS // request.about_tracks, MOST_ATTEMPTS)
-    attempts: list[tuple[DayRules, Mix]] = []
-    while not attempts or (
-        request.is_for_station and len(attempts) < count and attempts[-1][0].faults()
-    ):
-        rules = DayRules(data, request, before, start.filters, day)
-        attempts.append((rules, mix_from(method, start, rules)))
+    request = start.request
+    day = Day.of(method.data, request, start.context, start.before, start.filters)
+    attempts = _attempts(method, replace(start, notes=start.notes + day.notes), day)
     rules, mix = min(attempts, key=lambda attempt: attempt[0].harm())
     if request.strict and (faults := rules.faults()):
         raise RuleError(faults, day.notes)
@@ -115,6 +102,18 @@ def _on_the_clock(method: Method, start: Start) -> Mix:
         it.model_copy(update={"starts_at": at}) for it, at in zip(mix.tracks, starts, strict=True)
     ]
     return Mix(tracks=picks, notes=mix.notes, ends_at=end)
+
+
+def _attempts(method: Method, start: Start, day: Day) -> Iterator[tuple[DayRules, Mix]]:
+    """Up to the first that keeps every rule."""
+    request, before = start.request, np.array([play.track for play in start.before], np.int64)
+    if request.seeds and request.played:
+        before = np.append(start.seeds.played, before)
+    for _ in range(min(ATTEMPTED_TRACKS // request.about_tracks, MOST_ATTEMPTS) or 1):
+        rules = DayRules(method.data, request, before, start.filters, day)
+        yield rules, mix_from(method, start, rules)
+        if not (request.is_for_station and rules.faults()):
+            return
 
 
 def _around_pins(walk: Walk, rules: DayRules) -> Iterator[Step]:

@@ -40,7 +40,7 @@ class Separation:
 
     def __init__(self, kind: str, minutes: float, sharing: Sharing) -> None:
         self.kind, self.minutes, self.sharing = kind, minutes, sharing
-        self._free_from = np.zeros(len(sharing.of_track))  # Unix seconds
+        self._free_from = np.full(len(sharing.of_track), -np.inf)  # Unix seconds
 
     def record(self, track: int, end: float) -> None:
         alike = self.sharing.alike(track)
@@ -49,7 +49,7 @@ class Separation:
     def early(self, tracks: Ints, time: float) -> Floats:
         """The seconds by which each track would come too soon."""
         seconds = self._free_from.take(tracks) - time
-        return seconds * (seconds > TOLERANCE_SECONDS)
+        return np.where(seconds > TOLERANCE_SECONDS, seconds, 0)
 
     def strain(self, tracks: Ints, time: float, position: int, shortest: float) -> Floats:
         """shortest: the seconds that each track between this one and a pin is sure to last."""

@@ -59,8 +59,9 @@ class ImportSummary(BaseModel):
     files: list[FileSummary]
     unread: list[Unread] = []
     passed_over: PassedOver = PassedOver()
-    plays: int = 0  # in the whole library, after this import
-    matched_plays: int = 0  # those of tracks that can be played
+    # In the whole library. A query's import does not count them, as that reads the whole history.
+    plays: int | None = None
+    matched_plays: int | None = None  # those of tracks that can be played
 
 
 def import_paths(

@@ -8,7 +8,6 @@ from tunehelm.catalog.batch import Count
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress
 from tunehelm.services.importing import FileSummary, ImportRun, ImportSummary, checked_listener
-from tunehelm.services.status import history_match
 from tunehelm.sources.database import Database
 from tunehelm.sources.tables.querying import Query
 from tunehelm.sources.tables.roles import Roles
@@ -55,8 +54,7 @@ def import_query(
                 summary.notes.append(f"The next import goes on from {mark} {query.reached}.")
     if not first:
         summary.notes.append("The query gave no rows.")
-    plays, matched = history_match(store)
-    return ImportSummary(files=[summary], plays=plays, matched_plays=matched)
+    return ImportSummary(files=[summary])
 
 
 def _joined(name: str, blocks: Sequence[FileSummary]) -> FileSummary:
