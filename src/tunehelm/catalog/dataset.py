@@ -167,10 +167,6 @@ class Dataset:
         tracks = Ragged(offsets_of(lengths), np.append(sequences.tracks.values, counted.values))
         return tracks, np.append(sequences.ordered, np.zeros(len(counted), bool))
 
-    def times_played(self, listener: int, track: int) -> float:
-        tracks = self.heard.tracks
-        return float(self.heard.plays[tracks.span(listener)][tracks[listener] == track].sum())
-
     def plays_by(self, listener: int) -> Floats:
         """How often this listener played each track of the catalogue."""
         plays = np.zeros(len(self.catalog), np.float32)

@@ -94,15 +94,16 @@ class Recent(AttributeSlider):
 
 @dataclass
 class Familiar(AttributeSlider):
-    data: Dataset
-    listener: int
+    plays: Floats  # this listener's, of each track
 
     shares = 0.15, 0.15
     lacking = "has been played more than another by this listener"
     roams_downwards = True
 
     def words(self, track: int) -> str:
-        return times_played(self.data.times_played(self.listener, track))
+        if not self.plays[track] and self.scale.values[self.attribute.levels[track]] > 0:
+            return "you played another version"
+        return times_played(self.plays[track])
 
     def _ranked(self, sizes: Ints) -> int:
         # The tracks that they have played, which may be few beside the whole library.
@@ -133,17 +134,29 @@ class SameLabel(SameArtist):
         return "on a seed's label" if self.ratio > 0 else "on another label than the seeds"
 
 
+def _plays_so_far(data: Dataset, context: Context) -> Floats:
+    """With those of the radio, and those of versions that no mix can hold."""
+    stored, fresh, size = data.plays_by(context.listener), context.lately.plays, len(data.catalog)
+    played = np.flatnonzero(stored)
+    tracks = data.stand_ins[np.append(played, fresh.tracks)]
+    return np.bincount(tracks, np.append(stored[played], fresh.values), size).astype(np.float32)
+
+
 def slider_named(name: str, ratio: float, method: Method, context: Context) -> Slider:
-    data, scales, listener = method.data, method.scales, context.listener
+    data, scales = method.data, method.scales
 
     def kin(labels: Labels | None) -> Attribute:
         return kinship(data.catalog, labels, context.history)
+
+    def familiar() -> Slider:
+        plays = _plays_so_far(data, context)
+        return Familiar(ratio, familiarity(data.catalog, plays), plays)
 
     makers: dict[str, Callable[[], Slider]] = {
         "smooth": lambda: Smooth(ratio, scales.sound),
         "popular": lambda: Popular(ratio, scales.popularity),
         "recent": lambda: Recent(ratio, scales.year, data),
-        "familiar": lambda: Familiar(ratio, familiarity(data, listener), data, listener),
+        "familiar": familiar,
         "long": lambda: Long(ratio, scales.duration),
         "same_artist": lambda: SameArtist(ratio, kin(data.catalog.artists)),
         "same_label": lambda: SameLabel(ratio, kin(data.catalog.categories.get("label"))),

@@ -22,6 +22,8 @@ from tunehelm.model.sound_space import Sources, placed
 MOST_LEVELS = 255
 COSINE_STEP = 2 / (MOST_LEVELS - 1)
 UNKNOWN = 0
+# What a track counts as, where only other versions of its song were played.
+OTHER_VERSION_PLAYS = 1
 
 
 @dataclass(frozen=True)
@@ -143,8 +145,11 @@ def popularity_of(data: Dataset) -> Floats:
     return np.log1p(data.occurrences) if plays_stand_in(data) else data.catalog.number("popularity")
 
 
-def familiarity(data: Dataset, listener: int) -> Attribute:
-    return Attribute.of(np.log1p(data.plays_by(listener)), data.catalog.offered)
+def familiarity(catalog: Catalog, plays: Floats) -> Attribute:
+    """An unplayed copy of a song that they know is neither a discovery nor a favourite."""
+    knows_song = np.bincount(catalog.songs, plays).take(catalog.songs) > 0
+    heard = np.maximum(plays, OTHER_VERSION_PLAYS * knows_song)
+    return Attribute.of(np.log1p(heard), catalog.offered)
 
 
 def kinship(catalog: Catalog, labels: Labels | None, seeds: Ints) -> Attribute:
