@@ -50,3 +50,30 @@ def test_a_tiny_library_gets_one_mix():
     tiny = Engine.fit(dataset(tracks_by(a=2, b=2, c=1), [["a0", "b0"]]), "markov")
     (mix,) = tiny.daily(DailyRequest(now=TODAY, count=3)).mixes
     assert len(mix.tracks) == 5
+
+
+def _with_a_small_side(scene_engine, folk_tracks):
+    """Most of the library is noise, which the owner never plays."""
+    tracks = scene_tracks()
+    tracks = tracks[:200] + tracks[200 : 200 + folk_tracks] + tracks[400:]
+    rng, sizes = np.random.default_rng(0), {"dub": 200, "folk": folk_tracks}
+    sessions = [
+        ("me", NOW - (2 + day) * DAY, [f"{scene}{n}" for n in rng.choice(sizes[scene], 12)])
+        for day, scene in enumerate(["dub", "dub", "folk"] * 12)
+    ]
+    return scene_engine.laid_over(dataset(tracks, sessions=sessions))
+
+
+@pytest.mark.parametrize(("folk_tracks", "from_folk"), [(30, 25), (20, 20)])
+def test_a_small_side_leaves_its_genre_only_to_fill_the_mix(scene_engine, folk_tracks, from_folk):
+    engine = _with_a_small_side(scene_engine, folk_tracks)
+    for day in range(3):
+        mix = engine.daily(DailyRequest(now=TODAY + timedelta(day), length=25)).mixes[1]
+        assert len(mix.tracks) == 25
+        assert sum(scene_of(id_) == "folk" for id_ in ids_of(mix)) == from_folk
+
+
+def test_with_no_history_no_reason_speaks_of_one(scene_engine):
+    engine = scene_engine.laid_over(dataset(scene_tracks()[:4]))
+    (mix,) = engine.daily(DailyRequest(now=TODAY)).mixes
+    assert {pick.reason for pick in mix.tracks} == {"sets the style of the mix"}

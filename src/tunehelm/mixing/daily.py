@@ -33,14 +33,18 @@ def make_daily(method: Method, request: DailyRequest, lately: Lately | None = No
     start = _start_of_day(method, request, now, lately or Lately())
     data, passed = method.data, start.filters.passed()
     fondness, notes = _fondness(data, start.context, _may_shape(data, passed))
-    sides = sides_of(data, fondness, method.track_vectors(), request.count)
+    vectors = method.track_vectors()
+    sides = sides_of(data, fondness, vectors, request.count)
     mixes: list[NamedMix] = []
     used = np.zeros(len(sides), bool)  # by song
     songs = data.catalog.songs
     for side in range(sides.max(initial=UNPLACED) + 1):
         own = np.flatnonzero((sides == side) & (fondness > 0))
         filters = replace(start.filters, each=list(start.filters.each), notes=[])
-        todays = _todays(sides, side, passed, songs, request.length, now.toordinal())
+        stock, spare = passed & (sides == side), passed & (sides == UNPLACED)
+        if stock.sum() < FEWEST_DAYS * CHOICE * request.length:
+            stock = _topped_up(data.catalog, stock, spare, own, vectors, request.length)
+        todays = _todays(stock, songs, request.length, now.toordinal())
         filters.keep_out("today's share of this side of your taste", ~todays | used[songs])
         history = draw(own, fondness[own], HANDFUL, start.rng).astype(np.int64)
         context, seeds = replace(start.context, history=history), Seeds(history, history[:0])
@@ -90,11 +94,32 @@ def _may_shape(data: Dataset, passed: Bools) -> Bools:
     return passed | (has_any[artists] & (artists > 0))
 
 
-def _todays(sides: Ints, side: int, passed: Bools, songs: Ints, length: int, day: int) -> Bools:
-    """The tracks whose turn it is. A small side borrows those that fit no side."""
-    stock = passed & (sides == side)
-    if stock.sum() < FEWEST_DAYS * CHOICE * length:
-        stock |= passed & (sides == UNPLACED)
+def _topped_up(
+    catalog: Catalog, stock: Bools, spare: Bools, own: Ints, vectors: Floats | None, length: int
+) -> Bools:
+    """A small side, with the spare tracks that are most like its `own`.
+
+    It would rather repeat itself than leave its genres, and leaves them only to fill one mix.
+    """
+    genres = catalog.genres
+    own_genres = np.unique(genres.of_track.take(own).values)
+    foreign = (genres.first >= 0) & (len(own_genres) > 0)
+    foreign[genres.tracks.take(own_genres).values] = False
+    nearest = np.flatnonzero(spare)
+    if vectors is not None:
+        nearest = nearest[np.argsort(-(vectors @ vectors[own].mean(0))[nearest], kind="stable")]
+    stock = stock.copy()
+    for tracks, wanted in (
+        (nearest[~foreign[nearest]], int(np.ceil(ROTATION_DAYS * CHOICE * length))),
+        (nearest[foreign[nearest]], length),
+    ):
+        lacking = wanted - len(np.unique(catalog.songs[stock]))
+        stock[tracks[: max(lacking, 0)]] = True
+    return stock
+
+
+def _todays(stock: Bools, songs: Ints, length: int, day: int) -> Bools:
+    """The tracks whose turn it is."""
     days = int(np.clip(stock.sum() / (CHOICE * length), 1, ROTATION_DAYS))
     turns = (songs * _DEALER >> 16) % days
     # The deal is uneven, so a short turn takes in the next ones.

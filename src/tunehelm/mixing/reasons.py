@@ -22,7 +22,7 @@ def taste_reason(moment: Moment, track: int) -> str | None:
     if track in moment.ballots.latest_first:
         # A seed, or a track that stood in for the listener's taste. Its own votes are no reason.
         played = _own_plays(moment, track)
-        return times_played(played) if played else "already in the history"
+        return times_played(played) if played else "sets the style of the mix"
     support = {
         name: taste.shares[name] * votes.weights[votes.tracks == track].sum()
         for name, votes in moment.ballots.votes.items()
