@@ -240,6 +240,13 @@ def test_factors_follow_their_tracks_into_a_changed_library(name):
     assert np.isfinite(ranking(laid, [0, 3])).all()
 
 
+@pytest.mark.parametrize("lists", [1, 2, 3])
+def test_copies_of_one_long_playlist_are_enough_for_phrr(lists):
+    tracks = [track(f"t{n}") for n in range(50)]
+    method = fit("phrr", dataset(tracks, [[one.id for one in tracks]] * lists))
+    assert np.isfinite(method.factors.table).all()
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_two_tracks_are_enough(name):
     data = dataset([track("a", energy=0.5), track("b", energy=0.5)], [["a", "b"]])

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from implicit.recommender_base import ModelFitError
 from scipy import sparse
 
 from tunehelm.catalog.arrays import Floats, Ints
@@ -16,6 +17,7 @@ from tunehelm.training.wmf import Factorised, fit_wmf, play_matrix
 
 WIDTH, ALPHA, EPSILON = 20, 2.0, 1e-6
 SWEEPS = 15
+SAFE_REGULARISATION = 0.1
 # Binning gives a weak axis the say of a strong one, and a small catalogue has few strong ones.
 SONGS_PER_FACTOR = 15
 # One factor is spent on how often a song is played at all, and tells no songs apart.
@@ -51,7 +53,7 @@ def fit_song_factors(
     by_song = sparse.csr_matrix((entries.data, (entries.row, columns)))  # sums a song's versions
     by_song.data = confidence(by_song.data)
     width = min(WIDTH, len(played), max(-(-len(played) // SONGS_PER_FACTOR), LEAST_WIDTH))
-    wmf = fit_wmf(by_song, width, regularisation, SWEEPS, fitting.seed)
+    wmf = _factorise(by_song, width, regularisation, fitting.seed)
     fitting.progress("Factorising plays", 1)
     rows = np.full(len(songs), -1, np.int32)
     rows[played] = np.arange(len(played))
@@ -59,6 +61,15 @@ def fit_song_factors(
     predictors = _predictors(data, wmf, rows, sound, fitting) if sound in NAMES else {}
     turned = {name: predictor.followed_by(mean, axes) for name, predictor in predictors.items()}
     return SongFactors((wmf.songs - mean) @ axes, rows, source, turned, predicts == "all")
+
+
+def _factorise(plays: Any, width: int, regularisation: float, seed: int) -> Factorised:
+    """Lists that are few, or all alike, leave the paper's almost unregularised system singular."""
+    try:
+        with np.errstate(invalid="ignore", over="ignore"):
+            return fit_wmf(plays, width, regularisation, SWEEPS, seed)
+    except ModelFitError:
+        return fit_wmf(plays, width, SAFE_REGULARISATION, SWEEPS, seed)
 
 
 def _predictors(
