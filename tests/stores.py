@@ -1,6 +1,8 @@
 """A store to import text into, and plain views of a Dataset."""
 
 import math
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ from tunehelm.catalog.records import Standing
 from tunehelm.services.importing import import_paths
 from tunehelm.services.status import library_status
 from tunehelm.store import Store
+from tunehelm.store.store import FILE_NAME
 
 SAMPLES = Path(__file__).parent / "samples"
 START = 1_700_000_040  # on a whole minute
@@ -129,3 +132,10 @@ def file(names, path="/a.mp3", **fields):
 
 def heard(names, source="lastfm", **fields):
     return source, said(names, **fields).known_by_names()
+
+
+def rows_of(home):
+    """Every row of a home's store, by table."""
+    with closing(Store(home / FILE_NAME)) as store:
+        names = store.fetch("SELECT name FROM sqlite_schema WHERE type = 'table'")
+        return {name: Counter(store.fetch(f"SELECT * FROM {name}")) for (name,) in names}

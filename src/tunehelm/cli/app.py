@@ -1,5 +1,7 @@
 """The `tunehelm` program: its commands, and how their errors end."""
 
+import errno
+import logging
 import sqlite3
 from importlib import import_module
 from importlib.util import find_spec
@@ -39,6 +41,7 @@ _MODULE_OF = {
     "evaluate": "evaluate",
     "demo": "demo",
 }
+_DISK_FULL = "The disk is full. Nothing was lost. Make room, and run the command again."
 
 
 class Commands(TyperGroup):
@@ -66,10 +69,15 @@ class Commands(TyperGroup):
         except InputError as error:
             tell(f"Error: {error}")
             raise typer.Exit(2) from None
+        except KeyboardInterrupt:
+            # It would log a traceback for each query that was cut off.
+            logging.getLogger("sqlalchemy").setLevel(logging.CRITICAL)
+            raise
         except BrokenPipeError:
             raise  # Typer ends quietly
         except OSError as error:
-            tell(f"Error: {error}")
+            is_full = error.errno == errno.ENOSPC
+            tell(f"Error: {_DISK_FULL if is_full else error}")
             raise typer.Exit(1) from None
         except Exception as error:
             # SQLAlchemy wraps the driver's error, and is too slow to import for its class.

@@ -62,9 +62,14 @@ class Store:
 
                 migrate(store, version)
         except (OSError, sqlite3.DatabaseError) as error:
+            # Even a reader needs 32 KiB, for the journal's index.
+            if getattr(error, "sqlite_errorname", "") == "SQLITE_IOERR_SHMSIZE":
+                raise InputError(
+                    f"Cannot open {store.path}: its disk is full. Nothing is lost. Make room."
+                ) from error
             raise InputError(
-                f"Cannot open {store.path}: {error}. Check that its disk has room, name a "
-                "writable folder with --home, or go back to a backup: tunehelm restore FILE"
+                f"Cannot open {store.path}: {error}. Name a writable folder with --home, "
+                "or go back to a backup: tunehelm restore FILE"
             ) from error
         return store
 
@@ -181,7 +186,7 @@ class Store:
     def _pooled(self) -> Engine:
         with self._lock:
             if self._engine is None:
-                from sqlalchemy import QueuePool, create_engine
+                from sqlalchemy import QueuePool, create_engine, event
 
                 self._engine = create_engine(
                     "sqlite://",
@@ -191,4 +196,7 @@ class Store:
                     max_overflow=-1,
                     pool_use_lifo=True,  # the latest one used has the warmest cache
                 )
+                # After Ctrl-C, SQLAlchemy only closes the connection, and SQLite would keep its
+                # lock for as long as a traceback holds one of its cursors.
+                event.listen(self._engine, "invalidate", lambda driver, *_: driver.rollback())
             return self._engine

@@ -3,27 +3,32 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, bindparam, insert, or_, select, update
+from sqlalchemy import Connection, RowMapping, insert, or_, select, update
 
+from tunehelm.store.lately import Fetch
 from tunehelm.store.schema.access import tokens
 
-_IN_FORCE = select(tokens).where(
-    ~tokens.c.revoked, or_(tokens.c.expires.is_(None), tokens.c.expires > bindparam("now"))
-)
-_BY_DIGEST = _IN_FORCE.where(tokens.c.digest == bindparam("digest"))
+_SHOWN = "id", "name", "role", "kind", "created", "expires"
+_BY_DIGEST = f"""
+    SELECT {", ".join(_SHOWN)} FROM tokens
+    WHERE digest = ? AND NOT revoked AND (expires IS NULL OR expires > ?)
+"""
 
 
 def add(connection: Connection, **columns: Any) -> None:
     connection.execute(insert(tokens).values(revoked=False, **columns))
 
 
-def find(connection: Connection, digest: str, now: float) -> RowMapping | None:
-    return connection.execute(_BY_DIGEST, {"digest": digest, "now": now}).mappings().first()
+def find(fetch: Fetch, digest: str, now: float) -> dict[str, Any] | None:
+    """Every request does this, and the driver alone takes a fraction of a transaction's time."""
+    rows = fetch(_BY_DIGEST, (digest, now))
+    return dict(zip(_SHOWN, rows[0], strict=True)) if rows else None
 
 
 def in_force(connection: Connection, now: float) -> Sequence[RowMapping]:
-    query = _IN_FORCE.order_by(tokens.c.name, tokens.c.created)
-    return connection.execute(query, {"now": now}).mappings().all()
+    unexpired = or_(tokens.c.expires.is_(None), tokens.c.expires > now)
+    query = select(tokens).where(~tokens.c.revoked, unexpired)
+    return connection.execute(query.order_by(tokens.c.name, tokens.c.created)).mappings().all()
 
 
 def revoke(connection: Connection, ids: Sequence[str]) -> None:

@@ -135,6 +135,10 @@ def empty_table() -> Iterator[Table]:
             except duckdb.Error as error:
                 cause = str(error).splitlines()[0]
                 raise UnreadableError(f"It cannot be read ({cause}). Export it again.") from error
+            except RuntimeError as error:
+                if str(error) == "Query interrupted":  # as DuckDB reports Ctrl-C
+                    raise KeyboardInterrupt from None
+                raise
 
 
 def _trimmed(cell: str) -> str:

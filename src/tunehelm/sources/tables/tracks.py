@@ -104,7 +104,8 @@ def _mentions(groups: _Groups, named: TrackCells, folder: Path) -> Iterator[Ment
     credits, genres = cache(split_credits), cache(_split_genres)
     columns = _columns(groups)
     fields = zip(
-        *map(groups.texts, (named.ids, named.titles, named.artists, named.albums, "genres")),
+        *map(groups.texts, (named.ids, named.titles, named.artists, named.albums)),
+        groups.texts("genres"),
         _locations(groups, folder),
         *map(groups.numbers, ("available", "heard_only")),
         _codes(groups, named),
