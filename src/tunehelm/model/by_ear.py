@@ -49,7 +49,7 @@ class ByEar:
 
     def findings(self) -> list[str]:
         names = {TAGS: "tags alone"} | {kind: f"with {name}" for kind, name in NAMES.items()}
-        shares = ", ".join(f"{names[kind]} {share:.0%}" for kind, share in self.explained.items())
+        shares = ", ".join(f"{names[kind]} {share:z.0%}" for kind, share in self.explained.items())
         tested = f" Variance explained on held-out tracks: {shares}." if shares else ""
         if self.predictor:
             return [f"Unplayed tracks get their vectors by {NAMES[self.predictor.kind]}.{tested}"]
