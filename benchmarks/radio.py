@@ -1,7 +1,9 @@
 """Skips of simulated listeners in radio sessions, and how far an untouched radio drifts."""
 
+from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -25,28 +27,40 @@ PEERS = {
 DRIFT_TRACKS, DRIFT_SPAN, DRIFT_SESSIONS = 150, 30, 40
 
 Sessions = tuple[Ints, Bools]  # the tracks and the skips, as (sessions, LENGTH)
+Listeners = dict[str, list[SimulatedListener]]  # by kind
+Results = dict[str, Sessions]  # by kind of listener, or by method
 
 
-def fitted(setting: Setting) -> dict[str, Method]:
-    methods = {"default": method_class("default").fit(setting.data, Fitting())}
-    for name, settings in PEERS.items():
-        try:
-            methods[name] = method_class(name).fit(setting.data, Fitting(settings=settings))
-        except MissingDataError as refusal:
-            print(f"{name} did not run. {refusal}")
-    return methods | {OFF: methods["default"]}
-
-
-def simulate(
-    methods: dict[str, Method], listeners: list[SimulatedListener], peer_sessions: int
-) -> dict[str, Sessions]:
+def simulate(method: Method, listeners: Listeners, *, told: bool = True) -> Results:
     results = {}
-    for name, method in methods.items():
-        taken = listeners[:peer_sessions] if name in PEERS else listeners
-        runs = [listen(method, it, LENGTH, seed, told=name != OFF) for seed, it in enumerate(taken)]
+    for kind, drawn in listeners.items():
+        runs = [listen(method, it, LENGTH, seed, told=told) for seed, it in enumerate(drawn)]
         played, skipped = map(np.array, zip(*runs, strict=True))
-        results[name] = played, skipped
+        results[kind] = played, skipped
     return results
+
+
+def peer_results(name: str, setting: Setting, listeners: Listeners, kept: Path) -> Results:
+    """Read from `kept` if it is there, since the papers' searches take most of the time."""
+    if kept.exists():
+        return {kind: (played, skipped > 0) for kind, (played, skipped) in np.load(kept).items()}
+    try:
+        method = method_class(name).fit(setting.data, Fitting(settings=PEERS[name]))
+    except MissingDataError as refusal:
+        print(f"{name} did not run. {refusal}")
+        return {}
+    results = simulate(method, listeners)
+    np.savez(kept, **results)
+    return results
+
+
+def peers(setting: Setting, listeners: Listeners, arguments: Namespace) -> dict[str, Results]:
+    first = {kind: drawn[: arguments.peer_sessions] for kind, drawn in listeners.items()}
+    run = f"{arguments.library}-{arguments.seed}-{arguments.sessions}-{arguments.peer_sessions}"
+    with TemporaryDirectory() as scratch:
+        folder = arguments.cache or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        return {it: peer_results(it, setting, first, folder / f"{run}-{it}.npz") for it in PEERS}
 
 
 def percent(skipped: Bools) -> str:
@@ -55,7 +69,7 @@ def percent(skipped: Bools) -> str:
     return f"{rates.mean():.1f} ± {2 * rates.std(ddof=1) / np.sqrt(len(rates)):.1f}"
 
 
-def skips_table(setting: Setting, results: dict[str, dict[str, Sessions]]) -> str:
+def skips_table(setting: Setting, results: dict[str, Results]) -> str:
     rows, artists = [], setting.data.catalog.artists.first
     for kind, sessions in results.items():
         played, skipped = sessions["default"]
@@ -89,7 +103,7 @@ def drift_table(setting: Setting, method: Method, rng: np.random.Generator) -> s
     return table(["Tracks", *header, "By chance"], rows)
 
 
-def plot(results: dict[str, dict[str, Sessions]], path: Path) -> None:
+def plot(results: dict[str, Results], path: Path) -> None:
     figure = Figure((11, 2.6 * len(results) / 3 + 0.6), layout="constrained")
     panels = figure.subplots(len(results) // 3, 3, sharex=True, sharey=True, squeeze=False)
     for panel, (kind, sessions) in zip(panels.flat, results.items(), strict=True):
@@ -112,19 +126,24 @@ def main() -> None:
         "--seed", type=int, default=2, help="of the listeners; 0 and 1 were tuned on"
     )
     parser.add_argument("--plot", type=Path)
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the papers' results")
     arguments = parser.parse_args()
     setting = SETTINGS[arguments.library](arguments.data_folder)
-    methods, rng = fitted(setting), np.random.default_rng(arguments.seed)
-    results = {
-        kind: simulate(
-            methods, [draw(rng) for _ in range(arguments.sessions)], arguments.peer_sessions
-        )
-        for kind, draw in setting.kinds.items()
+    rng = np.random.default_rng(arguments.seed)
+    listeners = {
+        kind: [draw(rng) for _ in range(arguments.sessions)] for kind, draw in setting.kinds.items()
     }
+    default = method_class("default").fit(setting.data, Fitting())
+    by_method = {
+        "default": simulate(default, listeners),
+        **peers(setting, listeners, arguments),
+        OFF: simulate(default, listeners, told=False),
+    }
+    results = {kind: {name: it[kind] for name, it in by_method.items() if it} for kind in listeners}
     if arguments.plot:
         plot(results, arguments.plot)
     print("Skipped in tracks 11 to 30 (%)", skips_table(setting, results), sep="\n\n")
-    print("\nOf the seed's kind (%)", drift_table(setting, methods["default"], rng), sep="\n\n")
+    print("\nOf the seed's kind (%)", drift_table(setting, default, rng), sep="\n\n")
 
 
 if __name__ == "__main__":

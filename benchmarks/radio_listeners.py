@@ -25,6 +25,8 @@ from tunehelm.services.frames import read_frames
 
 LENGTH, NOISE, FAVOURITES = 30, 0.1, 10
 SMALL_LIBRARY, TAGGED_SHARE = 500, 0.7
+NAMES = "track_id", "track_name", "track_artist", "track_album_release_date"
+HOME_ARTISTS, SITTINGS, SITTING_LENGTH, SHUFFLED_SHARE = 1000, 300, 10, 0.5
 YES_TAGS = "rock", "country", "hip hop", "rnb", "alternative", "dance", "80s", "soul"
 
 Draw = Callable[[np.random.Generator], SimulatedListener]
@@ -64,13 +66,41 @@ def tagged_files(data_folder: Path) -> Setting:
     """No playlists and no sound. Most tracks are tagged with a subgenre, and a taste is a genre."""
     table = pd.read_csv(data_folder / PATHS["spotify_songs"]).dropna()
     tracks = table.drop_duplicates("track_id").sample(SMALL_LIBRARY, random_state=0)
-    tags = tracks.playlist_subgenre.sample(frac=TAGGED_SHARE, random_state=0)
-    columns = ["track_id", "track_name", "track_artist", "track_album_release_date"]
-    data = read_frames(tracks[columns].assign(genres=tags))
+    data = read_frames(_tagged(tracks, NAMES))
     return _with_plain_kinds(data, _labelled(data, table, "playlist_genre"), "Genre")
 
 
-SETTINGS = {setting.__name__: setting for setting in (spotify_songs, yes_small, tagged_files)}
+def home(data_folder: Path) -> Setting:
+    """Some artists' tracks, with tags, sound and one simulated history, but no playlists."""
+    table, rng = (
+        pd.read_csv(data_folder / PATHS["spotify_songs"]).dropna(),
+        np.random.default_rng(0),
+    )
+    artists = rng.choice(sorted(set(table.track_artist)), HOME_ARTISTS, replace=False)
+    table = table[table.track_artist.isin(artists)]
+    tracks = _tagged(table.drop_duplicates("track_id"), (*NAMES, *COLUMNS))
+    data = read_frames(tracks, _history(table, rng))
+    return _with_plain_kinds(data, _labelled(data, table, "playlist_genre"), "Genre")
+
+
+SETTINGS = {it.__name__: it for it in (spotify_songs, yes_small, tagged_files, home)}
+
+
+def _tagged(tracks: pd.DataFrame, columns: tuple[str, ...]) -> pd.DataFrame:
+    tags = tracks.playlist_subgenre.sample(frac=TAGGED_SHARE, random_state=0)
+    return tracks[list(columns)].assign(genres=tags)
+
+
+def _history(table: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
+    """One sitting a day: a shuffle of the whole library, or tracks of one subgenre."""
+    moods = [rows.track_id for _, rows in table.groupby("playlist_subgenre")]
+    sittings = []
+    for day in pd.date_range("2020-01-01 18:00", periods=SITTINGS, tz="UTC"):
+        pool = table.track_id if rng.random() < SHUFFLED_SHARE else moods[rng.integers(len(moods))]
+        times = pd.date_range(day, periods=SITTING_LENGTH, freq="4min")
+        played = {"track_id": rng.choice(pool, SITTING_LENGTH), "timestamp": times}
+        sittings.append(pd.DataFrame(played | {"listener": "owner"}))
+    return pd.concat(sittings)
 
 
 def _with_plain_kinds(data: Dataset, tastes: Bools, name: str) -> Setting:

@@ -167,3 +167,41 @@ def test_hours_after_it_left_its_seeds_a_rebuilt_station_stays_away():
     tracks, skipped = listen(scenes(), listener, 80, 0)
     plays = [Play(it, "skip" if skip else None) for it, skip in zip(tracks, skipped, strict=True)]
     assert in_scene("folk")[play(station_of(scenes(), plays, seeds="dub0"), 5)].all()
+
+
+def tagged_library():
+    """Ten genres of 24 tracks, each by an artist of its own."""
+    return toy([track(f"t{n}", f"Artist {n}", genres=(f"genre {n % 10}",)) for n in range(240)])
+
+
+def test_it_comes_round_again_sooner_than_leave_a_small_style():
+    tracks = play(station_of(tagged_library(), seeds="t0"), 100, ending="finish")
+    assert {it % 10 for it in tracks} == {0}
+    assert all(len(set(tracks[at : at + 21])) == 21 for at in range(80))
+
+
+def test_once_it_has_left_a_small_style_tracks_wait_as_long_as_ever():
+    listener = SimulatedListener(np.array([0]), liking(np.arange(240) % 10 == 3))
+    tracks, skipped = listen(tagged_library(), listener, 80, 0)
+    assert len(set(tracks)) == 80
+    assert (~skipped).sum() == 24
+
+
+def test_it_learns_a_taste_for_tempo_that_cuts_across_genres():
+    rng = np.random.default_rng(0)
+    tempos, genres = rng.uniform(60, 180, 1000), rng.integers(10, size=1000)
+    method = toy(
+        [
+            track(f"t{n}", f"Artist {n}", genres=(f"genre {genre}",), tempo=tempo)
+            for n, (tempo, genre) in enumerate(zip(tempos, genres, strict=True))
+        ]
+    )
+    listener = SimulatedListener(tempos.argsort()[:1], liking(tempos > 150))
+    assert listen(method, listener, 40, 0)[1][20:].sum() <= 2
+
+
+def test_a_twin_that_follows_the_same_tracks_goes_on_alike():
+    station, twin = (station_of(scenes(), seeds="dub0") for _ in range(2))
+    for chosen in play(station, 4):
+        twin.follow(chosen)
+    assert twin.upcoming(3) == station.upcoming(3)

@@ -17,14 +17,14 @@ from tunehelm.mixing.listener import FEEDBACK, Listener
 from tunehelm.mixing.planner import best_paths
 from tunehelm.mixing.plays import Play
 from tunehelm.mixing.walk import LOOSE_HOLD, Lean
-from tunehelm.mixing.welcome import FAME_WELCOME, Impression, Welcome
+from tunehelm.mixing.welcome import BY_STYLE, Impression, Welcome
 from tunehelm.model.atlas import Atlas
 
 REMEMBERED, REMEMBERED_SEEDS = 32, 10
 SEED_WEIGHT = 0.25  # of each, where a finish counts 1
 # Evidence fades by e in one unit of the clock. Each track adds the first to it, and each further
 # skip of a run that breaks a good spell adds the second.
-TICK, RUN_TICK = 0.008, 0.25
+TICK, RUN_TICK = 0.008, 0.22
 SPELL = 6
 # The seeds' hold follows the share of the tracks near them that were welcome of late: from none at
 # the loose share to all at the firm one.
@@ -32,13 +32,13 @@ HOLD_FADING, SEED_HOLD = 3.0, 0.5
 RUN_HOLD = 0.1  # what each skip of a run, after the first, leaves of it
 LOOSE_SHARE, FIRM_SHARE = 0.35, 0.85
 # What the step from unwelcome to welcome adds to a log-probability: with no hold, and with all.
-GAIN, HELD_GAIN = 60.0, 16.0
-# The measures, such as tempo, count in full once this many tracks have been welcome.
-MEASURES_GAIN, MEASURED_BY = 80.0, 9
+GAIN, HELD_GAIN = 55.0, 22.0
+# The same for traits. They gain the bonus too while all goes well, once so many were welcome.
+TRAITS_GAIN, HELD_TRAITS_GAIN, SURE_BONUS, SURE_AFTER = 47.0, 30.0, 0.4, 6
 # After a run of skips, doubt and fame count for a track: it may open a way to anywhere.
-DARING, CAUTION, FAME_DARING = 0.37, 0.06, 0.12
+DARING, CAUTION, FAME_DARING = 0.43, 0.08, 0.1
 ALIKE = 0.5  # a covariance that is worth naming
-SAME_ARTIST = 0.03
+SAME_ARTIST = 0.045
 NEIGHBOURS, NEIGHBOURED = 100, 3
 # The deviation of Wang's rewards over the candidates, as a log-probability.
 PLANNED_GAIN = 0.2
@@ -106,7 +106,7 @@ class Learner:
         """Tracks that are like the latest welcome ones."""
         latest = self._welcomed()[-NEIGHBOURED:]
         in_style = [self.atlas.neighbours(track, admitted, NEIGHBOURS) for track in latest]
-        return [*in_style, self._welcome.best_by_measures(NEIGHBOURS)]
+        return [*in_style, self._welcome.best_by_traits(NEIGHBOURS)]
 
     def lean(self, tracks: Ints) -> Lean:
         if not self.is_stirred:
@@ -114,20 +114,24 @@ class Learner:
         hold, loose = self.hold, 1 - self.hold
         mean, doubt = self._welcome.by_style(tracks)
         worth = mean + loose * (DARING * self.lost - CAUTION) * doubt
-        worth += loose * (FAME_WELCOME + FAME_DARING * self.lost) * self.atlas.fame.take(tracks)
+        worth += loose * (BY_STYLE.fame + FAME_DARING * self.lost) * self.atlas.fame.take(tracks)
         artists = self.atlas.kin[0]
         heard = artists[[seen.track for seen in self.evidence]]
         worth -= SAME_ARTIST * (heard[:, None] == artists.take(tracks)).sum(0, np.float32)
         lately = np.mean([seen.liking for seen in self.evidence[-SPELL:]])
         trust = hold + loose * float(lately) * (1 - self.lost)
         lifts = (loose * GAIN + hold * HELD_GAIN) * worth
-        known = min(sum(seen.liking for seen in self.evidence) / MEASURED_BY, 1) ** 2
-        lifts += MEASURES_GAIN * known * (1 - self.lost) * self._welcome.by_measures(tracks)
+        gain = (loose * TRAITS_GAIN + hold * HELD_TRAITS_GAIN) * (1 + SURE_BONUS * self._sureness)
+        lifts += gain * self._welcome.by_traits(tracks)
         return Lean(hold, trust, lifts, self._reason if self.is_loose else None)
 
     @cached_property
     def _welcome(self) -> Welcome:
         return Welcome(self.atlas, self.evidence, self.clock)
+
+    @property
+    def _sureness(self) -> float:
+        return min(sum(seen.liking for seen in self.evidence) / SURE_AFTER, 1) * (1 - self.lost)
 
     def _welcomed(self) -> list[int]:
         """The seeds weigh too little to be among them."""

@@ -6,13 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, best
+from tunehelm.catalog.arrays import Ints, best
 from tunehelm.errors import MissingDataError
 from tunehelm.mixing.learner import Learner
 from tunehelm.mixing.method import Method
 from tunehelm.mixing.mixer import Start
 from tunehelm.mixing.plays import Play
 from tunehelm.mixing.radio_rules import RadioRules
+from tunehelm.mixing.repeats import Repeats
 from tunehelm.mixing.steering import sliders_of
 from tunehelm.mixing.walk import Lean, Step, Walk
 from tunehelm.model.person import Person
@@ -31,8 +32,6 @@ TIRED_OF = -1.0  # a long-term leaning, as log-odds
 MOST_CANDIDATES = 5000
 # The learner's gain dwarfs taste's, so taste need only choose among its best.
 SHORTLIST = 64
-# What each earlier play takes from a track's log-probability.
-REPEAT_COST, SKIPPED_COST = 3.0, 8.0
 
 
 class Station:
@@ -48,6 +47,7 @@ class Station:
         self._opening.survey()
         self._seed = start.request.seed or int(start.rng.integers(2**31))
         self._scouts = self._choose_scouts()
+        self._repeats = Repeats(method.atlas, start.context.history, self._rules)
         self.plays = list(plays[-KEPT_PLAYS:])
         for play in self.plays:
             self._rules.record(play.track)
@@ -61,10 +61,14 @@ class Station:
         step = self._queue.pop(0) if self._queue else self._choose()
         if not self._queue:
             self._ahead = None
-        self._rules.record(step.track)
-        self.plays = [*self.plays[1 - KEPT_PLAYS :], Play(step.track)]
-        self._unheard += 1
+        self._record(step.track)
         return step
+
+    def follow(self, track: int) -> None:
+        """Take as the next track one that a twin in another process chose."""
+        self._catch_up()
+        self._queue, self._ahead = [], None
+        self._record(track)
 
     def upcoming(self, count: int) -> list[Step]:
         """What `next` will give, unless feedback changes the course."""
@@ -85,6 +89,11 @@ class Station:
 
     def notes(self) -> list[str]:
         return self._start.notes + self._idle + self._rules.notes() + self._method.notes()
+
+    def _record(self, track: int) -> None:
+        self._rules.record(track)
+        self.plays = [*self.plays[1 - KEPT_PLAYS :], Play(track)]
+        self._unheard += 1
 
     def _choose_scouts(self) -> Ints:
         """Landmarks to try after skips: others in each session, and none that is often skipped."""
@@ -145,7 +154,7 @@ class Station:
         if learner:
             tracks = tracks[:: len(tracks) // MOST_CANDIDATES + 1]
         lean = learner.lean(tracks) if learner else Lean(hold=self._is_calm)
-        lifts = lean.lifts - self._staleness(tracks)
+        lifts = lean.lifts - self._repeats.costs(tracks, self.plays, lean.hold)
         if learner and learner.is_stirred and not walk.is_steered:
             kept = np.sort(best(lifts + lean.hold * walk.anchor.take(tracks), SHORTLIST))
             tracks, lifts = tracks[kept], lifts[kept]
@@ -168,14 +177,6 @@ class Station:
         wide = [self._scouts, self._nearest[::NEAR_STRIDE]] if self._learner.is_loose else [pool]
         merged = np.sort(np.concatenate([*wide, *leads]))
         return merged[np.append(True, merged[1:] != merged[:-1])]
-
-    def _staleness(self, tracks: Ints) -> Floats:
-        """Once the window lets a track come again, it still yields to a fresh one."""
-        played = np.array([play.track for play in self.plays], int)
-        places = np.searchsorted(tracks, played)
-        stale = np.flatnonzero(tracks.take(places, mode="clip") == played)
-        costs = [REPEAT_COST if self.plays[at].is_welcome else SKIPPED_COST for at in stale]
-        return np.bincount(places[stale], costs, len(tracks)).astype(np.float32)
 
     def _fork(self) -> Self:
         twin = copy(self)

@@ -1,8 +1,8 @@
 """How welcome each track would be, from 0 to 1, judged from a session's latest tracks.
 
-Two Gaussian processes read the same evidence. One goes by style, artist and lists. The other is
-Wang's song model, a weight for each bin of each measure such as tempo, fitted by Bayes' rule.
-The second counts for more the better it explains the evidence.
+There are two accounts of a listener, and each is a Gaussian process. One listener goes by style,
+artist and lists. The other is Wang's, who goes by measures such as tempo and energy. The two
+predictions are averaged by how likely each account makes this session's feedback.
 """
 
 from collections.abc import Sequence
@@ -10,41 +10,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, best
-from tunehelm.mixing.listener import summed_cells
-from tunehelm.model.atlas import MEASURES, VARIANCE, Atlas
-from tunehelm.model.descriptors import BINS
-
-# The prior mean, and its rise with a track's fame.
-USUAL_WELCOME, FAME_WELCOME = 0.37, 0.085
-SHARED_VARIANCE = 0.07
-# For each process: the scale of its covariance, the variance that all tracks share, and the noise.
-_PROCESSES = np.array(
-    [
-        [1.0, SHARED_VARIANCE, 0.29],  # style
-        [1.0, 0.0, 2.0],  # bins, whose weights are learned slowly
-        [0.25, 0.03, 0.15],  # style and bins at the variance of real outcomes, to compare them
-        [0.5, 0.1, 0.15],
-    ]
-)
-# A skip takes away less than a finish adds, since most of the track's bins are not to blame.
-SKIP_BLAME = 0.3
-# The log-odds that measures are what matters: at first, and for each unit of log-likelihood.
-BINS_ODDS, ODDS_RATE = 1.0, 0.7
-SEARCH_SHARE = 0.3
+from tunehelm.catalog.arrays import Floats, Ints, best, softmax
+from tunehelm.model.atlas import VARIANCE, Atlas
 
 
-def _bin_terms() -> Floats:
-    """Rows whose dot products are the covariance of two bins, with a last one for no value.
+class Account(NamedTuple):
+    belief: float  # before any feedback
+    # The usual welcome, and its rise with a track's fame.
+    usual: float
+    fame: float
+    # The variance of welcome that comes from each source.
+    style: float
+    traits: float
+    shared: float
+    noise: float
 
-    Near bins are liked alike, and a measure's weights sum to zero.
-    """
-    bins = np.arange(BINS)
-    terms = np.linalg.cholesky(np.exp(-abs(bins[:, None] - bins)) / MEASURES)
-    return np.vstack([terms - terms.mean(0), np.zeros(BINS)], dtype=np.float32)
 
-
-_BIN_TERMS = _bin_terms()
+BY_STYLE = Account(0.6, 0.39, 0.08, style=0.17, traits=0.004, shared=0.016, noise=0.05)
+BY_TRAITS = Account(0.4, 0.33, 0.0, style=0.025, traits=0.125, shared=0.01, noise=0.07)
+# Outcomes are not Gaussian, so their likelihoods are surer than they should be.
+TEMPERING = 0.6
+SEARCH_BELIEF = 0.3
 
 
 class Impression(NamedTuple):
@@ -58,39 +44,39 @@ class Welcome:
     def __init__(self, atlas: Atlas, impressions: Sequence[Impression], clock: float) -> None:
         seen, likings, weights, clocks = map(np.array, zip(*impressions, strict=True))
         self._atlas, self._seen = atlas, seen
-        terms = _BIN_TERMS[atlas.bins[seen, :MEASURES]].reshape(len(seen), -1)
-        by_style, by_bins = atlas.covariance(seen, seen), terms @ terms.T
-        surprises = likings - USUAL_WELCOME - FAME_WELCOME * atlas.fame[seen]
-        votes = likings - SKIP_BLAME * (1 - likings)
-        # Each process as it predicts, and then each as it is compared: all four in one solve.
-        scales, shared, noises = _PROCESSES.T[:, :, None, None]
-        covariances = scales * [by_style, by_bins, by_style, by_bins] + shared
+        traits, alike = atlas.traits[seen], atlas.covariance(seen, seen)
+        np.fill_diagonal(alike, VARIANCE)
+        accounts = np.array([BY_STYLE, BY_TRAITS] if traits.any() else [BY_STYLE])
+        # Each of these is (accounts, 1, 1), so that one solve serves all.
+        belief, usual, fame, style, by_traits, shared, noise = accounts.T[:, :, None, None]
+        covariances = style * alike + by_traits * (traits @ traits.T) + shared
         covariances *= np.exp(-abs(clocks[:, None] - clocks))
-        whitening = np.linalg.inv(np.linalg.cholesky(covariances + noises * np.diag(1 / weights)))
-        targets = np.array([surprises, votes, surprises, likings - USUAL_WELCOME])
-        white = (whitening @ targets[:, :, None])[:, :, 0].astype(np.float32)
-        faded = (whitening[:2] * np.exp(clocks - clock)).astype(np.float32)
-        self._surprises, self._whitening = white[0], faded[0]
-        self._bin_weights = (white[1] @ faded[1] @ terms).reshape(MEASURES, -1) @ _BIN_TERMS.T
-        likelihoods = (np.log(whitening.diagonal(0, 1, 2)) - white**2 / 2).sum(1)
-        odds = BINS_ODDS + ODDS_RATE * (likelihoods[3] - likelihoods[2])
-        self._bins_share = float(1 + np.tanh(odds / 2)) / 2
+        whitening = np.linalg.inv(np.linalg.cholesky(covariances + noise * np.diag(1 / weights)))
+        surprises = (likings - usual - fame * atlas.fame[seen]) @ whitening.swapaxes(1, 2)
+        likelihoods = (np.log(whitening.diagonal(0, 1, 2)) - surprises[:, 0] ** 2 / 2).sum(1)
+        beliefs = softmax(np.log(belief.ravel()) + TEMPERING * likelihoods)
+        faded = whitening * np.exp(clocks - clock)
+        votes = beliefs[:, None] * (surprises @ faded)[:, 0]
+        self._style_votes = (style.ravel() @ votes).astype(np.float32)
+        self._trait_weights = (by_traits.ravel() @ votes @ traits).astype(np.float32)
+        self._whitening = (faded[0] * BY_STYLE.style**0.5).astype(np.float32)
+        self._belief_in_traits = 1 - beliefs[0]
 
     def by_style(self, tracks: Ints) -> tuple[Floats, Floats]:
-        """How far the evidence moves each track's welcome, and the deviation that is left."""
+        """How far the evidence moves each track's welcome, and the doubt that is left, near 1."""
+        shared = BY_STYLE.shared / BY_STYLE.style
         covariance = self._atlas.covariance(self._seen, tracks)
-        covariance += SHARED_VARIANCE
-        shares = self._whitening @ covariance
-        left = VARIANCE + SHARED_VARIANCE - np.einsum("ij,ij->j", shares, shares)
-        return self._surprises @ shares, np.sqrt(np.maximum(left, 0))
+        covariance += shared
+        explained = self._whitening @ covariance
+        left = VARIANCE + shared - np.einsum("ij,ij->j", explained, explained)
+        return self._style_votes @ covariance, np.sqrt(np.maximum(left, 0))
 
-    def by_measures(self, tracks: Ints) -> Floats:
-        bins = self._atlas.bins.take(tracks, axis=0)[:, :MEASURES]
-        return self._bins_share * summed_cells(self._bin_weights, bins)
+    def by_traits(self, tracks: Ints) -> Floats:
+        return self._atlas.traits.take(tracks, axis=0) @ self._trait_weights
 
-    def best_by_measures(self, count: int) -> Ints:
-        """From all over the catalogue, if measures matter enough to be worth the search."""
+    def best_by_traits(self, count: int) -> Ints:
+        """From all over the catalogue, if traits matter enough to be worth the search."""
         atlas = self._atlas
-        if self._bins_share < SEARCH_SHARE or not self._bin_weights.any():
+        if self._belief_in_traits < SEARCH_BELIEF:
             return atlas.landmarks[:0]
-        return atlas.landmarks[best(summed_cells(self._bin_weights, atlas.probes.T), count)]
+        return atlas.landmarks[best(self._trait_weights @ atlas.probes, count)]

@@ -8,32 +8,30 @@ import numpy as np
 from tunehelm.catalog.arrays import Bools, Floats, Ints, Ragged, best
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.descriptors import SongTypes, quantile_bins
-from tunehelm.model.facts import genre_facts
-from tunehelm.model.likeness import era_directions
 from tunehelm.model.medoids import nearest
 from tunehelm.model.rewards import standardised, unit_length
 from tunehelm.model.scenes import Scenes
 from tunehelm.model.sound_space import FEATURES, sound_features, sound_points
+from tunehelm.model.styles import styles_of, traits_of
 
-GENRE_AXES = 16
-# Of a style's parts, where lists place the tracks: those lists, then genres, sound and era.
-WEIGHTS_WITH_SCENES, WEIGHTS_WITHOUT = (1, 0.6, 0, 0), (0, 1, 0.6, 0.4)
 # The covariance of two tracks' welcome has a term for each way in which they can be alike.
 STYLE_REACH = 0.7  # the fall in cosine over which that of style shrinks by e
 ARTIST_WEIGHT, LIST_WEIGHT = 0.09, 0.3
 VARIANCE = 1 + ARTIST_WEIGHT + LIST_WEIGHT
 LIST_HASHES = 4
+SAME_STYLE = 0.5  # a cosine
 REGIONS, TRACKS_PER_REGION, ROUNDS = 128, 40, 6
+VOUCHING_PLAYS = 8
 HITS_SHARE = 0.25  # of the landmarks
 SEARCHED = 1000  # of a region's tracks, for a track's neighbours
 COLUMNS = "loudness", "year"
 MEASURES, STYLE_DESCRIPTORS = FEATURES + len(COLUMNS), 4
-PROBED = 25_000
+PROBED = 12_000
 
 
 @dataclass(frozen=True)
 class Atlas:
-    styles: Floats  # unit rows; zero where nothing is known
+    styles: Floats  # unit rows; shorter where little is known
     # (1 + LIST_HASHES, tracks): the artist, then min-hashes of the lists that hold the track.
     # A track with none has a negative number of its own.
     kin: Ints
@@ -42,22 +40,27 @@ class Atlas:
     regions: Ragged  # the best known first
     landmarks: Ints  # the offered tracks, in an order whose every beginning spans the catalogue
     bins: Ints  # Wang's descriptors: MEASURES of sound and year, then the main axes of style
-    probes: Ints  # (MEASURES, PROBED): the bins of the first landmarks, laid out for a quick search
+    traits: Floats  # (tracks, TRAITS): the patterns of those measures that tell regions apart
+    probes: Floats  # (TRAITS, PROBED): those of the first landmarks, laid out for a quick search
     types: SongTypes
 
     @classmethod
-    def of(cls, data: Dataset, members: Ragged, scenes: Scenes | None) -> Self:
-        """members: each list's distinct tracks."""
+    def of(
+        cls, data: Dataset, members: Ragged, scenes: Scenes | None, learned: Floats | None = None
+    ) -> Self:
+        """members: each list's distinct tracks. learned: a policy's track vectors."""
         catalog, rng = data.catalog, np.random.default_rng(0)
         sound = sound_features(sound_points(data))
-        styles, fame = _styles(data, scenes, sound), _fame(data)
+        styles, fame = styles_of(data, scenes, learned, sound), _fame(data)
         region_of = _regions(styles, catalog.offered, rng)
         shuffled = rng.permutation(catalog.offered)
         famous = shuffled[np.argsort(-fame[shuffled], kind="stable")]
         regions = Ragged.grouped(region_of[famous], famous, int(region_of.max(initial=0)) + 1)
         measures = np.where(sound == 0, np.nan, sound), *map(catalog.number, COLUMNS)
-        bins = quantile_bins(np.column_stack([*measures, _main_axes(styles)]), catalog.offered)
-        landmarks = _landmarks(regions, famous)
+        bins = quantile_bins(
+            np.column_stack([*measures, styles[:, :STYLE_DESCRIPTORS]]), catalog.offered
+        )
+        landmarks, traits = _landmarks(regions, famous), traits_of(bins[:, :MEASURES], regions)
         return cls(
             styles,
             _kin(data, members, rng),
@@ -66,18 +69,24 @@ class Atlas:
             regions,
             landmarks,
             bins,
-            np.ascontiguousarray(bins[landmarks[:PROBED], :MEASURES].T, np.intp),
+            traits,
+            np.ascontiguousarray(traits[landmarks[:PROBED]].T),
             SongTypes.of(bins, catalog.offered, rng),
         )
 
     def covariance(self, some: Ints, others: Ints) -> Floats:
-        """(some, others). It is VARIANCE between a track and itself."""
+        """(some, others). It is at most VARIANCE."""
         cosines = (self.styles[some] / STYLE_REACH) @ self.styles.take(others, axis=0).T
         total = np.exp(cosines - 1 / STYLE_REACH, out=cosines)
         artists, *lists = (row[some, None] == row.take(others) for row in self.kin)
         total += np.float32(ARTIST_WEIGHT) * artists
         total += np.float32(LIST_WEIGHT / LIST_HASHES) * sum(it.view(np.uint8) for it in lists)
         return total
+
+    def in_style_of(self, seeds: Ints, tracks: Ints) -> Ints:
+        """Those of `tracks` that share a style with any of the seeds."""
+        cosines = self.styles.take(tracks, axis=0) @ unit_length(self.styles[seeds]).T
+        return tracks[(cosines >= SAME_STYLE).any(1)]
 
     def neighbours(self, track: int, admitted: Bools, count: int) -> Ints:
         """Admitted tracks of its region that are nearest in style."""
@@ -86,23 +95,9 @@ class Atlas:
         return region[best(self.styles.take(region, axis=0) @ self.styles[track], count)]
 
 
-def _styles(data: Dataset, scenes: Scenes | None, sound: Floats) -> Floats:
-    catalog = data.catalog
-    parts = (
-        scenes.tracks if scenes else sound,
-        genre_facts(catalog.genres, GENRE_AXES),
-        sound,
-        era_directions(catalog),
-    )
-    weights = WEIGHTS_WITH_SCENES if scenes else WEIGHTS_WITHOUT
-    weighted = [weight * unit_length(part) for part, weight in zip(parts, weights, strict=True)]
-    styles = np.hstack(weighted, dtype=np.float32)
-    return np.ascontiguousarray(unit_length(styles[:, styles.any(0)]))
-
-
 def _fame(data: Dataset) -> Floats:
-    plays = np.log(np.maximum(data.occurrences, 1))
-    # A few lists tell much, and thousands little more: so the spread is capped.
+    """A few plays vouch for a track. Hundreds only say that it is a hit, which is of no style."""
+    plays = np.log(data.occurrences.clip(1, VOUCHING_PLAYS))
     plays = (plays - np.median(plays[data.catalog.offered])) / max(2 * plays.std(), 1)
     popularity = standardised(data.catalog.number("popularity")[:, None])[:, 0]
     return (plays + 0.3 * popularity.clip(-3, 3)).astype(np.float32)
@@ -137,8 +132,3 @@ def _landmarks(regions: Ragged, famous: Ints) -> Ints:
     in_region[regions.values] = places - regions.offsets[regions.owners]
     turns = np.minimum(in_region[famous], places / (HITS_SHARE * len(regions)))
     return famous[np.argsort(turns, kind="stable")].astype(np.int32)
-
-
-def _main_axes(styles: Floats) -> Floats:
-    centred = styles - styles.mean(0)
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -STYLE_DESCRIPTORS:]
