@@ -119,8 +119,9 @@ def test_plays_with_no_times_ran_up_to_the_start():
     assert "'advert'" in mix.notes[0]
 
 
-def test_track_separation_covers_logged_versions_and_never_yields():
-    tracks = [timed("a", "Pike", "Gravel"), timed("b", "Pike", "Gravel - Live"), timed("c")]
+@pytest.mark.parametrize("version", ["Gravel - Live", "Gravel (The Long Way Home)"])
+def test_track_separation_covers_logged_versions_and_never_yields(version):
+    tracks = [timed("a", "Pike", "Gravel"), timed("b", "Pike", version), timed("c")]
     engine = engine_of(tracks, sessions=[("air", NOW, ["a"])])
     now = datetime.fromtimestamp(NOW, UTC) + 30 * MINUTE
     mix = engine.mix(listener="air", now=now, track_separation=60, length=3)

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Ints, Ragged
+from tunehelm.catalog.arrays import Bools, Ints
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import InputError
 from tunehelm.mixing.aired import Airing, logged_plays
+from tunehelm.mixing.alike import Alike, by_labels, by_people, by_song
 from tunehelm.mixing.conditions import Condition
-from tunehelm.mixing.credits import credits_of
 from tunehelm.mixing.day_schema import Pin, Quota
 from tunehelm.mixing.filters import Filters
 from tunehelm.mixing.meanings import interpret
@@ -31,7 +31,7 @@ class Day:
     told: list[Airing]  # by the request
     logged: list[Airing]
     pins: dict[int, int]  # the track at each position, from 1
-    separations: dict[str, tuple[float, Ragged, Ragged]]  # minutes, each track's labels, and back
+    separations: dict[str, tuple[float, Alike]]  # in minutes
     tallies: list[tuple[Quota, Bools, Bools | None]]
     notes: list[str]
 
@@ -45,7 +45,7 @@ class Day:
         filters: Filters,
     ) -> Self:
         separations = _separations(data, request)
-        reach = [60 * minutes for minutes, *_ in separations.values()]
+        reach = [60 * minutes for minutes, _ in separations.values()]
         reach += [HOUR_SECONDS for quota in request.quotas if quota.per == "hour"]
         logged = logged_plays(data, context, max(reach)) if reach else []
         pins, notes = _pins(data, request.pins, filters)
@@ -62,16 +62,15 @@ class Day:
         return [Tally(*parts) for parts in self.tallies]
 
 
-def _separations(data: Dataset, request: MixRequest) -> dict[str, tuple[float, Ragged, Ragged]]:
+def _separations(data: Dataset, request: MixRequest) -> dict[str, tuple[float, Alike]]:
     catalog, separations = data.catalog, {}
     if request.track_separation:
-        songs = Ragged(np.arange(len(catalog) + 1), catalog.songs)
-        separations["track"] = request.track_separation, songs, songs.inverted(len(catalog))
+        separations["track"] = request.track_separation, by_song(catalog)
     if request.artist_separation:
-        separations["artist"] = request.artist_separation, *credits_of(catalog)
+        separations["artist"] = request.artist_separation, by_people(catalog)
     if request.album_separation:
         albums = catalog.albums
-        separations["album"] = request.album_separation, albums.of_track, albums.tracks
+        separations["album"] = request.album_separation, by_labels(albums.of_track, albums.tracks)
     return separations
 
 
@@ -105,8 +104,8 @@ def _spared(data: Dataset, request: MixRequest, quota: Quota, stock: Ints) -> Bo
     if len(np.unique(catalog.songs[stock])) < AMPLE * hourly * rest:
         spared[np.isin(catalog.songs, catalog.songs[stock])] = True
     if request.artist_separation:
-        of_track, tracks = credits_of(catalog)
         leads = np.unique(catalog.artists.first[stock])
         if len(leads) < AMPLE * hourly * (request.artist_separation / 60 + 1):
-            spared[tracks.take(np.unique(of_track.take(stock).values)).values] = True
+            for alike in map(by_people(catalog), stock):
+                spared[alike] = True
     return spared if spared.any() else None

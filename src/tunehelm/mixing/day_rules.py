@@ -13,6 +13,7 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.tracks import Labels
 from tunehelm.errors import InputError
 from tunehelm.mixing.aired import Airing, on_clock, once_each
+from tunehelm.mixing.alike import by_labels
 from tunehelm.mixing.clock import Clock
 from tunehelm.mixing.day import Day
 from tunehelm.mixing.filters import Filters, counted
@@ -54,10 +55,13 @@ class DayRules(Rules):
         self._breaches = defaultdict[str, list[str]](list)  # the places, by rule
         self._narrow_gaps: list[str] = []
         self._separations = {
-            kind: Separation(kind, minutes, Sharing(*labels))
-            for kind, (minutes, *labels) in day.separations.items()
+            kind: Separation(kind, minutes, Sharing(alike, len(data.catalog)))
+            for kind, (minutes, alike) in day.separations.items()
         }
-        self._gaps = [(it, Sharing(it.labels.of_track, it.labels.tracks)) for it in self._spacings]
+        self._gaps = [
+            (it, Sharing(by_labels(it.labels.of_track, it.labels.tracks), len(data.catalog)))
+            for it in self._spacings
+        ]
         self._quotas = self._recall(day)
         self._coming = dict(day.pins)  # the pins, and the track that the mix is to end on
         for track in day.pins.values():

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, Ragged
+from tunehelm.catalog.arrays import Floats, Ints
+from tunehelm.mixing.alike import Alike
 
 # Times pass through text, to the microsecond.
 TOLERANCE_SECONDS = 1e-3
@@ -12,19 +13,16 @@ _NO_PIN = 2**30
 
 
 class Sharing:
-    """Which tracks share a label, and how far off the next pinned one of them is."""
+    """Which tracks are alike, and how far off the next pinned one of them is."""
 
-    def __init__(self, of_track: Ragged, tracks: Ragged) -> None:
-        self.of_track, self._tracks = of_track, tracks
+    def __init__(self, alike: Alike, size: int) -> None:
+        self.alike, self.size = alike, size
         self._next_pin: Ints | None = None
-
-    def alike(self, track: int) -> Ints:
-        return self._tracks.take(self.of_track[track]).values
 
     def expect(self, pins: Mapping[int, int]) -> None:
         """pins: the track at each position that is still to come."""
         if pins or self._next_pin is not None:
-            self._next_pin = np.full(len(self.of_track), _NO_PIN, np.int32)
+            self._next_pin = np.full(self.size, _NO_PIN, np.int32)
             for position in sorted(pins, reverse=True):
                 self._next_pin[self.alike(pins[position])] = position
 
@@ -40,7 +38,7 @@ class Separation:
 
     def __init__(self, kind: str, minutes: float, sharing: Sharing) -> None:
         self.kind, self.minutes, self.sharing = kind, minutes, sharing
-        self._free_from = np.full(len(sharing.of_track), -np.inf)  # Unix seconds
+        self._free_from = np.full(sharing.size, -np.inf)  # Unix seconds
 
     def record(self, track: int, end: float) -> None:
         alike = self.sharing.alike(track)
