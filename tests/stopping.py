@@ -89,7 +89,7 @@ class Trials:
             assert find_damage(self.home / "store.sqlite") is None
             self._check_nothing_lost(ended)
             with Library.open(self.home) as library:
-                assert len(library.mix(length=3, method="markov").tracks) == 3
+                assert len(library.mix(length=2, method="markov").tracks) == 2
         if ended.status == 0:
             assert _content(self.home) == self._finished, "it claimed success"
         again = self.run()

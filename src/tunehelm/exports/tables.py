@@ -9,7 +9,7 @@ from tunehelm.mixing.request import Mix
 
 _DETAILS = ("album", "year", "duration_ms", "popularity", "path", "score", "reason")
 # Columns that only some libraries fill.
-_OCCASIONAL = ("start_ms", "end_ms", "spotify_uri")
+_OCCASIONAL = ("start_ms", "end_ms", "spotify_uri", "starts_at")
 
 
 def as_csv(mix: Mix, name: str) -> bytes:
