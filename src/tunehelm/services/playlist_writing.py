@@ -55,5 +55,6 @@ def _unavailable(home: Home, mix: Mix, path: Path) -> list[str]:
     absent = [Path(it) for it in paths if not os.path.isfile(it)]  # noqa: PTH113
     folders = music_folders(home) if absent else []
     if count := sum(any(map(file.is_relative_to, folders)) for file in absent):
-        return [f"Files that have gone since the last import: {count} of {len(paths)}. {_MOUNT}"]
+        gone = f"Files that have gone since the last import: {count} of {len(paths)}."
+        return [f"{gone} If they were moved or deleted, import their folder. {_MOUNT}"]
     return []

@@ -15,6 +15,7 @@ from tunehelm.services.playlist_files import read_playlists, some_of
 from tunehelm.sources.folders.reading import MusicFiles, Read
 from tunehelm.sources.folders.recognising import Traits, recognise
 from tunehelm.sources.folders.walking import Found, walk
+from tunehelm.store.bans import follow_folders
 from tunehelm.store.files import Ledger, Seen, add_root, file_mentions, root_around
 from tunehelm.store.retags import pin_history
 from tunehelm.store.writing import Writer
@@ -60,8 +61,11 @@ def _take_music(connection: Connection, found: Found, write: Write, progress: Pr
     lost = {id_: seen for id_, seen in stale.items() if seen.stamp and id_ not in now}
     mentions = [_succeeding(before.get(id_), id_, it.mention) for id_, it in now.items()]
     mentions += [replace(before[id_], available=False) for id_ in lost]
-    moved = sum(now[id_].path != it.locations[0].path for id_, it in before.items() if id_ in now)
+    former = {id_: it.locations[0].path for id_, it in before.items() if id_ in now}
+    moves = {path: now[id_].path for id_, path in former.items() if path != now[id_].path}
+    moved = sum(path in moves for path in former.values())
     report = _report(found, len(here) - len(stale), moved, [seen.path for seen in lost.values()])
+    follow_folders(connection, moves)
     pin_history(connection, FILES, before, {id_: it.mention for id_, it in now.items()})
     write(Batch(found.root, "music files", FILES, mentions, report=report))
     ledger.save(
