@@ -68,6 +68,13 @@ def test_no_reply_to_a_listener_names_another_or_a_path(site):
     assert str(folder) in site.owner.post("/v1/mix", json={}).text
 
 
+def test_a_listener_cannot_ask_what_the_paths_hold(site):
+    replies = [site.bob.post("/v1/mix", json={"where": [f"Path~{it}"]}) for it in ("music", "zz")]
+    assert [reply.status_code for reply in replies] == [422, 422]
+    assert replies[0].json() == replies[1].json()
+    assert site.owner.post("/v1/mix", json={"where": ["path~music"]}).json()["tracks"]
+
+
 def test_imported_playlists_are_the_owners(site):
     assert ids(site.owner.post("/v1/mix", json={"seeds": ["p3"]}))[0] == "t9"
     for seed in ("p3", "playlist:p3"):

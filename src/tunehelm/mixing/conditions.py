@@ -15,6 +15,7 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.tracks import Labels
 from tunehelm.errors import InputError
+from tunehelm.mixing import remote
 from tunehelm.mixing.lookup import containing
 from tunehelm.model.measured import Measured
 
@@ -68,6 +69,9 @@ class Condition:
             case "artist" | "album" | "genre":
                 labels = getattr(catalog, f"{column}s")
                 return self._of_labels(labels, self._on_names(labels.names, labels.keys.texts))
+            case "path" if not remote.is_trusted():
+                # A few such requests would spell out the server's folders.
+                raise InputError("Only the home's owner can filter by path. Use another column.")
             case "id" | "path":
                 texts = catalog.paths if column == "path" else catalog.ids.texts
                 return self._of_texts(texts, self._on_texts(texts, _caseless_path))
