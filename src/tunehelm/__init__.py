@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tunehelm.mixing.day_schema import Pin as Pin
     from tunehelm.mixing.day_schema import Played as Played
     from tunehelm.mixing.day_schema import Quota as Quota
+    from tunehelm.mixing.radio_schema import Feedback as Feedback
     from tunehelm.mixing.request import Mix as Mix
     from tunehelm.mixing.request import MixRequest as MixRequest
     from tunehelm.mixing.request import NextRequest as NextRequest
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that a command pays only for what it needs.
 _MODULE_OF = {
     "Engine": "engine",
+    "Feedback": "mixing.radio_schema",
     "InputError": "errors",
     "Library": "library",
     "MissingDataError": "errors",
