@@ -51,11 +51,7 @@ class Home:
         It is built aside and moved in, since removing a failed one could take another command's
         import with it. If another command makes the store first, `write` is called again on that.
         """
-        from tunehelm.drafts import sweep_drafts
-
-        # A first import that was killed left its draft in one of these.
-        sweep_drafts(self.path)
-        sweep_drafts(self.path.parent)
+        self._sweep()
         # Where it cannot be written, opening it names the cause.
         if not self.has_store and os.access(self._nearest_existing(), os.W_OK):
             with self.draft() as folder:
@@ -69,7 +65,14 @@ class Home:
         """A folder on the home's disk, which does not make the home exist."""
         from tunehelm.drafts import draft_folder
 
+        self._sweep()
         return draft_folder(self._nearest_existing())
+
+    def _sweep(self) -> None:
+        from tunehelm.drafts import sweep_drafts
+
+        sweep_drafts(self.path)
+        sweep_drafts(self.path.parent)  # of a command that was killed before the home existed
 
     def _nearest_existing(self) -> Path:
         return next(part for part in [self.path, *self.path.parents] if part.exists())
