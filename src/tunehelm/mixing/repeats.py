@@ -42,7 +42,8 @@ class Repeats:
         played = np.array([play.track for play in plays], int)
         places = np.searchsorted(tracks, played)
         stale = np.flatnonzero(tracks.take(places, mode="clip") == played)
-        places, is_welcome = places[stale], np.array([plays[at].is_welcome for at in stale], bool)
+        places = places[stale]
+        is_welcome = np.fromiter((plays[at].is_welcome for at in stale.tolist()), np.bool)
         each = np.where(is_welcome, REPEAT_COST, SKIPPED_COST)
         each += EARLY_COST * (stale >= len(plays) - self._usual_window)
         costs = np.bincount(places, each, len(tracks)).astype(np.float32)

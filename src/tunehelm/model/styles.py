@@ -32,8 +32,8 @@ def styles_of(
         era_directions(catalog),
     )
     weighted = [weight * part for part, weight in zip(parts, WEIGHTS, strict=True)]
-    styles = np.hstack(weighted, dtype=np.float32)
-    styles = styles @ _main_axes(styles, STYLE_AXES)[1]
+    joined = np.hstack(weighted, dtype=np.float32)
+    styles = joined @ _main_axes(joined, STYLE_AXES)[1]
     # A track of which little is known stays short, so that it is not very like any other.
     lengths = np.linalg.norm(styles, axis=1, keepdims=True)
     return styles / np.maximum(lengths, np.median(lengths).clip(1e-6, 1))
