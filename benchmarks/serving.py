@@ -1,6 +1,6 @@
 """Latency, throughput and memory of `tunehelm serve`, with the clients on the same machine.
 
-python benchmarks/serving.py DATA_FOLDER [--home DIR] [--sessions N]
+python benchmarks/serving.py DATA_FOLDER [--home DIR] [--sessions N] [--workers N...]
 """
 
 import json
@@ -23,6 +23,7 @@ from public_data import PATHS, parser_of
 from tables import table
 
 from tunehelm import Library
+from tunehelm.web.team import REPORT_SECONDS
 
 COMMAND = [sys.executable, "-m", "tunehelm"]
 CALLS, CLIENTS, LOAD_SECONDS = 300, 50, 15
@@ -74,14 +75,20 @@ class Client:
         self._radio = self.call(f"radio/{self._radio['id']}/feedback?upcoming={upcoming}", feedback)
 
     def gauge(self, name: str) -> float:
-        (value,) = re.findall(rf"^{name} (\S+)", self.fetch("metrics").decode(), re.MULTILINE)
-        return float(value)
+        """Summed over the workers, once each has reported."""
+        time.sleep(1.5 * REPORT_SECONDS)
+        text = self.fetch("metrics").decode()
+        return sum(map(float, re.findall(rf"^{name}\S* (\S+)", text, re.MULTILINE)))
+
+    def hang_up(self) -> None:
+        """The next request opens a new connection, which any worker may take."""
+        self._connection.close()
 
 
 @contextmanager
-def serving(home: Path) -> Iterator[int]:
+def serving(home: Path, workers: int) -> Iterator[int]:
     """The port of a server in another process."""
-    command = [*COMMAND, "serve", "--home", str(home), "--port", "0"]
+    command = [*COMMAND, "serve", "--home", str(home), "--port", "0", "--workers", str(workers)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield urlsplit(server.stdout.readline()).port
@@ -115,22 +122,25 @@ def latencies(client: Client) -> str:
     return table(["One client", "Median", "95th percentile"], rows)
 
 
-def throughput(clients: list[Client]) -> str:
+def throughput(clients: list[Client], *, reconnect: bool) -> str:
     def listen(client: Client) -> list[float]:
         times = []
         while time.perf_counter() < start + LOAD_SECONDS:
+            if reconnect:
+                client.hang_up()
             times.append(milliseconds(client.step))
         return times
 
-    for client in clients:
-        client.start_radio()
+    with ThreadPoolExecutor(len(clients)) as pool:
+        list(pool.map(Client.start_radio, clients))
     cpu, start = clients[0].gauge("process_cpu_seconds_total"), time.perf_counter()
     with ThreadPoolExecutor(len(clients)) as pool:
         times = np.concatenate(list(pool.map(listen, clients)))
     rate = len(times) / (time.perf_counter() - start)
     cpu = clients[0].gauge("process_cpu_seconds_total") - cpu
     return (
-        f"{len(clients)} clients with no pause: {rate:.0f} radio steps a second with no error, "
+        f"{len(clients)} clients with no pause{', a connection for each step' * reconnect}: "
+        f"{rate:.0f} radio steps a second with no error, "
         f"{np.percentile(times, 95):.0f} ms at the 95th percentile, and "
         f"{1000 * cpu / len(times):.1f} ms of the server's CPU a step."
     )
@@ -149,29 +159,35 @@ def memory(clients: list[Client], sessions: int) -> str:
     return table(["Sessions", "The server's resident memory"], rows)
 
 
-def measure(home: Path, data: Path, sessions: int) -> Iterator[str]:
+def measure(home: Path, data: Path, sessions: int, workers: list[int]) -> Iterator[str]:
     with Library.open(home) as library:
         if not library.has_model():
             library.import_path(data)
         library.refresh()
         seeds = [pick.model_dump() for pick in library.next(top=5000).tracks]
         tokens = [library.create_token(f"listener {number}") for number in range(CLIENTS)]
-    with serving(home) as port:
-        clients = [Client(port, token.secret, seeds) for token in tokens]
-        yield latencies(clients[0])
-        yield throughput(clients)
-        if sessions:
-            yield memory(clients, sessions)
+    for count in workers:
+        with serving(home, count) as port:
+            yield f"With --workers {count}"
+            clients = [Client(port, token.secret, seeds) for token in tokens]
+            yield latencies(clients[0])
+            yield throughput(clients, reconnect=False)
+            yield throughput(clients, reconnect=True)
+            if sessions and count == workers[0]:
+                yield memory(clients, sessions)
 
 
 def main() -> None:
     parser = parser_of(__doc__)
     parser.add_argument("--home", type=Path, help="keeps the model for the next run")
     parser.add_argument("--sessions", type=int, default=10_000, help="0, or 5 or more")
+    parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         data = options.data_folder / PATHS["yes_complete"]
-        for result in measure(options.home or Path(scratch), data, options.sessions):
+        for result in measure(
+            options.home or Path(scratch), data, options.sessions, options.workers
+        ):
             print(result, end="\n\n", flush=True)
 
 

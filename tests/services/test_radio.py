@@ -114,6 +114,28 @@ def test_two_processes_and_a_new_model_share_one_session(home, library):
     assert radio.feedback(played[0], "skip")
 
 
+def test_a_session_that_comes_back_is_rebuilt_only_if_it_was_steered(home, library, monkeypatch):
+    def step(radio, outcome):
+        feedback = Feedback(
+            track_id=radio.state().playing.id, outcome=outcome, key=str(time.time())
+        )
+        return radio.step(feedback).id
+
+    outcomes = ["skip", "finish", "skip", "skip", "like", "dislike", "finish", "finish"]
+    alone, here = start(library, listener="ann"), start(library, listener="bob")
+    assert alone.next() == here.next()
+    expected = [step(alone, outcome) for outcome in outcomes]
+    built, build = [], sessions._built
+    monkeypatch.setattr(sessions, "_built", lambda *given: built.append(1) or build(*given))
+    with Library.open(home) as other:
+        there = other.resume_radio(here.id)
+        assert list(map(step, [there, here] * 4, outcomes)) == expected
+        assert len(built) == 1
+        there.steer(popular=1)
+        there.next()
+    assert here.state().steer.popular == 1
+
+
 def test_sliders_and_bans_hold_from_the_next_track(library):
     radio = start(library, steer={"taste": 0.01})
     radio.next()

@@ -13,7 +13,7 @@ from tunehelm.web.rates import BURST_SECONDS, Rates
 def routes_of(site):
     return [
         (method, re.sub(r"{\w+}", "x", route.path))
-        for route in iter_route_contexts(site.server.app.routes)
+        for route in iter_route_contexts(site.server.answering.config.app.routes)
         for method in route.methods or ()
     ]
 

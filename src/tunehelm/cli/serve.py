@@ -15,8 +15,11 @@ from tunehelm.library import Library
 from tunehelm.web import rates
 from tunehelm.web.address import PORT, Address, is_loopback, remember_url
 
+MOST_WORKERS = 64
+
 EPILOG = options.examples(
     "tunehelm serve",
+    "tunehelm serve --workers 4",
     f"tunehelm serve --public-url http://nas.local:{PORT}",
     "tunehelm serve --public-url https://example.org/music",
 )
@@ -61,6 +64,16 @@ def run(
             help="How often to rescan, sync and analyse. 0 for never.",
         ),
     ] = 60,
+    workers: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=MOST_WORKERS,
+            envvar="TUNEHELM_WORKERS",
+            help="Processes that answer requests. For many listeners, give one for each core.",
+        ),
+    ] = 1,
     method: options.MethodOption = None,
     home: options.HomeOption = None,
 ) -> None:
@@ -72,6 +85,7 @@ def run(
         public_url=public_url,
         method=method or "default",
         rate_limit=rate_limit,
+        workers=workers,
         refresh_minutes=refresh_minutes,
         music_folders=tuple(map(_folder, music or [])),
     )

@@ -69,6 +69,18 @@ class Session:
     def pass_over(self, track_id: str) -> None:
         self._revise(Event(UNPLAYABLE, track_id, time.time()))
 
+    def catch_up(self, events: Sequence[Event]) -> None:
+        """Take in what another process has stored, of tracks that this one's model knows."""
+        for event in events:
+            if event.kind == NEXT:
+                self.station.follow(self._row(event))
+                self._given = [*self._given[1 - KEPT_PLAYS :], event]
+            elif (place := _latest_place(self._given, event.track_id)) is not None:
+                self.station.revise(place, _after(event, self.station.plays, place, self._catalog))
+            self._remember(event)
+        version = self.header.version + len(events)
+        self.header = replace(self.header, version=version, last_used=events[-1].time)
+
     def playing(self) -> Pick | None:
         return self._pick(self._given[-1]) if self._given else None
 

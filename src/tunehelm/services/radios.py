@@ -29,6 +29,7 @@ T = TypeVar("T")
 LIVE_TRACKS = 6_000_000
 FEWEST_LIVE, MOST_LIVE = 16, 128
 PRUNED_EVERY = 100  # starts
+MOST_MISSED = 100  # events
 _LOCKS = 256
 
 
@@ -110,13 +111,32 @@ class Radios:
         with self._live_lock:
             session = self._live.pop(id_, None)
         _, version = self._glance(id_)
-        if session and session.header.version == version:
+        if session and session.header.version <= version:
             engine = self._models.engine(session.request.method)
             bans = self._models.bans(session.request.listener, engine)
             withdrawn = self._models.withdrawn(engine)
-            if engine is session.engine and (bans, withdrawn) == (session.bans, session.withdrawn):
+            held = session.bans, session.withdrawn
+            if (
+                engine is session.engine
+                and (bans, withdrawn) == held
+                and self._met(session, version)
+            ):
                 return session
         return self._rebuilt(*self._read(id_))
+
+    def _met(self, session: Session, version: int) -> bool:
+        """Bring the session up to the store's version, if that takes less than a rebuilding."""
+        id_, known = session.header.id, session.header.version
+        if known == version or version - known > MOST_MISSED:
+            return known == version
+        events = radios.events_between(self._home.store(), id_, known, version)
+        ids = session.engine.method.data.catalog.ids
+        # A move of the sliders takes a version and leaves no event.
+        if len(events) < version - known or any(ids.find(it.track_id) is None for it in events):
+            return False
+        with self._stepping, for_small_arrays():
+            session.catch_up(events)
+        return True
 
     def _save(self, session: Session) -> bool:
         if is_saved := session.save(self._home.store()):

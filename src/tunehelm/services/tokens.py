@@ -59,8 +59,7 @@ class Tokens:
         return self._add(link.name, link.role, "browser", link_id=link.id)
 
     def find(self, secret: str) -> Token | None:
-        with self._home.store().transaction() as connection:
-            row = stored.find(connection, _digest(secret), time.time())
+        row = stored.find(self._home.store().fetch, _digest(secret), time.time())
         return None if row is None else Token.model_validate(row)
 
     def list(self) -> list[Token]:

@@ -75,6 +75,17 @@ def glance(store: Store, id_: str) -> tuple[str, int] | None:
     return rows[0] if rows else None
 
 
+def events_between(store: Store, id_: str, version: int, later: int) -> list[Event]:
+    """What took a session from one version to a later one."""
+    rows = store.fetch(
+        "SELECT kind, track_id, time, key, ms_played, score, reason "
+        "FROM radio_events JOIN identities USING (mention_id) "
+        "WHERE radio_id = ? AND number >= ? AND number < ? ORDER BY number",
+        (id_, version, later),
+    )
+    return list(map(Event._make, rows))
+
+
 def read(connection: Connection, id_: str) -> tuple[Header, list[Event]] | None:
     row = connection.execute(_headers().where(radios.c.id == id_)).first()
     if row is None:

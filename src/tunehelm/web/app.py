@@ -56,16 +56,9 @@ class _App(FastAPI):
 def create_app(serving: Serving) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        serving.worker.start()
-        serving.timetable.start()
-        try:
-            # The limit is the process's, so requests that set and restore it would undo each other.
-            with for_small_arrays():
-                yield
-        finally:
-            serving.worker.stop()
-            serving.timetable.stop()
-            serving.receiver.close()
+        # The limit is the process's, so requests that set and restore it would undo each other.
+        with for_small_arrays():
+            yield
 
     build_schemas()
     # FastAPI silences this one, but not for a schema whose build is deferred.

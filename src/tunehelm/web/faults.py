@@ -58,7 +58,7 @@ def reply_to(error: HTTPException) -> Json:
     return _fault(error.status_code, error.detail, field, error.headers)
 
 
-def store_failure(error: InputError) -> Json:
+def store_failure(error: Exception) -> Json:
     """The cause is for the owner, in the server's log."""
     log.error("%s", error)
     return reply_to(Refusal(503, "The store cannot be used just now.", retry_after=5))

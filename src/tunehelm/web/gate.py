@@ -1,5 +1,6 @@
 """What every request passes first. A path needs a token unless it is listed as open."""
 
+import sqlite3
 import time
 from collections.abc import Collection
 from urllib.parse import quote
@@ -54,7 +55,7 @@ class Gate:
             token = scope["token"] = self._admit(HTTPConnection(scope))
         except Refusal as refusal:
             return await reply_to(refusal)(scope, receive, send)
-        except InputError as error:
+        except (InputError, sqlite3.OperationalError) as error:
             return await store_failure(error)(scope, receive, send)
         trusted = token is not None and token.role != "listener"
         with asked_by(Remote(trusted, self._tokens.ever_given)):

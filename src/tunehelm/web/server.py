@@ -1,4 +1,4 @@
-"""Running the application under Uvicorn."""
+"""Listening on a port, and answering there from one process or several."""
 
 import socket
 import threading
@@ -8,21 +8,17 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-import uvicorn
-
 from tunehelm.catalog.dataset import OWNER
 from tunehelm.errors import InputError
 from tunehelm.library import Library
 from tunehelm.web.address import Address, sign_in_link
-from tunehelm.web.app import create_app
+from tunehelm.web.hub import Hub
 from tunehelm.web.serving import Serving, Settings
+from tunehelm.web.team import Team
+from tunehelm.web.uvicorns import uvicorn_for
 
 # Short, since it is printed at every start.
 OWNER_LINK_LIFE = timedelta(days=1)
-# Browsers keep an audio request open for as long as they are paused.
-GRACE_SECONDS = 3
-# Longer than proxies and clients keep an idle connection, so that they are the ones to close it.
-KEEP_ALIVE_SECONDS = 130
 
 
 class Server:
@@ -36,18 +32,12 @@ class Server:
         self.url = self.address.url
         library.tokens.prepare()
         library.never_wait()
-        self.app = create_app(Serving(library, self.address, settings))
-        config = uvicorn.Config(
-            self.app,
-            ws="none",
-            log_level="warning",
-            access_log=False,  # a query holds what a listener looked for
-            proxy_headers=False,
-            server_header=False,
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=GRACE_SECONDS,
+        self._hub = Hub(library, settings.method, settings.refresh_minutes)
+        self.answering = (
+            Team(self._hub, library.home, self.address, settings)
+            if settings.workers > 1
+            else uvicorn_for(Serving(library, self.address, settings, self._hub))
         )
-        self._uvicorn = uvicorn.Server(config)
 
     def link(self) -> str:
         """A new link that signs the owner in."""
@@ -55,11 +45,11 @@ class Server:
         return sign_in_link(self.url, token.secret)
 
     def run(self) -> None:
-        with self._socket:
-            self._uvicorn.run([self._socket])
+        with self._socket, self._hub.running():
+            self.answering.run([self._socket])
 
     def stop(self) -> None:
-        self._uvicorn.should_exit = True
+        self.answering.should_exit = True
 
 
 @contextmanager

@@ -1,8 +1,7 @@
-"""What one running server holds."""
+"""What one server process holds."""
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,14 +15,12 @@ from tunehelm.mixing import remote
 from tunehelm.mixing.request import Request
 from tunehelm.mixing.suggestions import Suggestions
 from tunehelm.services.overview import Overview
-from tunehelm.services.scrobbles import Receiver
 from tunehelm.services.streaming import Streams
-from tunehelm.store.store import FILE_NAME
 from tunehelm.web import rates
 from tunehelm.web.address import Address
-from tunehelm.web.metrics import Metrics
-from tunehelm.web.timetable import Timetable
-from tunehelm.web.worker import FAILED, Job, Worker
+from tunehelm.web.hub import Shared
+from tunehelm.web.metrics import ALONE, Metrics, as_text
+from tunehelm.web.worker import FAILED, Job
 
 FIRST_FIT_SECONDS = 120
 NEW_SEED_SECONDS = 30
@@ -39,18 +36,25 @@ class Settings:
     rate_limit: float = rates.PER_SECOND
     music_folders: tuple[Path, ...] = ()  # where a path that is sent with a track may lead
     refresh_minutes: float = 0  # between rescans and syncs; 0 for none
+    workers: int = 1  # processes that answer requests
 
 
 class Serving:
-    def __init__(self, library: Library, address: Address, settings: Settings) -> None:
+    def __init__(
+        self,
+        library: Library,
+        address: Address,
+        settings: Settings,
+        hub: Shared,
+        number: int = ALONE,
+    ) -> None:
+        self._hub, self._number = hub, number
         self.library, self.address, self.settings = library, address, settings
         # A cookie belongs to a host and not to a port, so two servers need two names.
         self.cookie = f"tunehelm-{address.port}"
         self.metrics = Metrics()
         self.streams = Streams(library.home / "cache" / "audio", library.download)
-        self.worker = Worker(library, settings.method, self._count)
-        self.timetable = Timetable(library, self.worker, settings.refresh_minutes)
-        self.receiver = Receiver(library.home / FILE_NAME)
+        self.worker, self.receiver = hub.worker, hub.receiver
         self._waiting = threading.Semaphore(MOST_WAITING_REQUESTS)
         self._suggestions: Suggestions | None = None
         self._counting = threading.Lock()
@@ -95,10 +99,10 @@ class Serving:
             return False
         if self.library.is_in_use(method):
             return True
-        job = self.worker.submit(Job(kind="refresh", method=method))
-        # The job may go on to train afresh, and that need not be waited for.
-        self._wait(lambda: job.has_ended or self.library.is_in_use(method), seconds)
-        return job.state == "done" or self.library.is_in_use(method)
+        return self._refresh(method, seconds).state == "done" or self.library.is_in_use(method)
+
+    def metrics_text(self) -> bytes:
+        return as_text(self._hub.exchange(self._number, self.metrics.collect()))
 
     def overview(self) -> Overview:
         """Pages poll for it, so one that is slow to count is kept for a while."""
@@ -113,18 +117,15 @@ class Serving:
     def _fit_first(self, method: str) -> Engine:
         if method != self.settings.method and not remote.is_trusted():
             raise MissingDataError(f"No {method} model has been trained. Ask the server's owner.")
-        job = self.worker.submit(Job(kind="refresh", method=method))
-        self._wait(lambda: job.has_ended or self.library.is_in_use(method), FIRST_FIT_SECONDS)
+        job = self._refresh(method, FIRST_FIT_SECONDS)
         if job.error:
             raise MissingDataError(job.error if remote.is_trusted() else FAILED)
         return self.library.engine(method)
 
-    def _wait(self, condition: Callable[[], bool], seconds: float) -> None:
-        if self._waiting.acquire(blocking=False):
-            try:
-                self.worker.wait(condition, seconds)
-            finally:
-                self._waiting.release()
-
-    def _count(self, job: Job) -> None:
-        self.metrics.jobs.labels(job.kind, job.state).inc()
+    def _refresh(self, method: str, seconds: float) -> Job:
+        if not self._waiting.acquire(blocking=False):
+            return self.worker.refresh(method, 0)
+        try:
+            return self.worker.refresh(method, seconds)
+        finally:
+            self._waiting.release()

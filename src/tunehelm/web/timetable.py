@@ -62,8 +62,7 @@ class Timetable:
         return bool(self._library.music_folders() or self._library.connections())
 
     def _run(self, kind: Kind) -> bool:
-        job = self._worker.submit(Job(kind=kind))
-        self._worker.wait(lambda: job.has_ended, threading.TIMEOUT_MAX)
+        job = self._worker.run(Job(kind=kind))
         for step in (job.summary or {}).get("steps", ()):
             if step["error"]:
                 log.warning("The refresh of %r failed. %s", step["name"], step["error"])

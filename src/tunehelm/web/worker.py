@@ -83,6 +83,26 @@ class Worker:
     def submit(self, job: Job) -> Job:
         """Queue the job. If the same one is waiting already, return that."""
         with self._changed:
+            return self._queued(job).model_copy()
+
+    def run(self, job: Job) -> Job:
+        """`submit`, and wait until it ends."""
+        return self._awaited(job, lambda: False, threading.TIMEOUT_MAX)
+
+    def refresh(self, method: str, seconds: float) -> Job:
+        """Wait until the model holds all that was written, and not for any training after that."""
+        job = Job(kind="refresh", method=method)
+        return self._awaited(job, lambda: self._library.is_in_use(method), seconds)
+
+    def _awaited(self, job: Job, is_enough: Callable[[], bool], seconds: float) -> Job:
+        """`is_enough` is asked again whenever a job moves on a stage."""
+        with self._changed:
+            job = self._queued(job)
+            self._changed.wait_for(lambda: self._stopping or job.has_ended or is_enough(), seconds)
+            return job.model_copy()
+
+    def _queued(self, job: Job) -> Job:
+        with self._changed:
             waiting = [other for other in self._jobs if other.state == "waiting"]
             for other in waiting:
                 if (other.kind, other.method, other.seed) == (job.kind, job.method, job.seed):
@@ -94,11 +114,6 @@ class Worker:
             self._jobs.append(job)
             self._changed.notify_all()
         return job
-
-    def wait(self, condition: Callable[[], bool], seconds: float) -> None:
-        """Wait until `condition` holds. It is tried again whenever a job moves on a stage."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._stopping or condition(), seconds)
 
     def _work(self, kinds: tuple[Kind, ...]) -> None:
         while not self._stopping:

@@ -26,7 +26,7 @@ def start_job(call: TrustedCaller, body: NewJob) -> Job:
     """Queue a job. Requests are answered from the present model until the new one is whole."""
     body = call.own(body)
     method_class(body.method)
-    return call.serving.worker.submit(Job(**dict(body))).model_copy()
+    return call.serving.worker.submit(Job(**dict(body)))
 
 
 @router.get("/jobs")

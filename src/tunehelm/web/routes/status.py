@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fastapi.responses import PlainTextResponse
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 
 from tunehelm.mixing.schema import Schema
 from tunehelm.web.bodies import new_router
@@ -61,5 +61,5 @@ def status(call: Caller) -> Status:
 @router.get("/metrics", response_class=PlainTextResponse)
 def metrics(call: Caller) -> PlainTextResponse:
     """In Prometheus' text format."""
-    text = generate_latest(call.serving.metrics.registry)
+    text = call.serving.metrics_text()
     return PlainTextResponse(text, media_type=CONTENT_TYPE_LATEST)
