@@ -66,7 +66,7 @@ def daily_overlap(engine: Engine) -> dict[str, float]:
 
 def main() -> None:
     parser = parser_of(__doc__)
-    parser.add_argument("--listeners", type=int, nargs="+", default=range(100, 106))
+    parser.add_argument("--listeners", type=int, nargs="+", default=range(200, 208))
     options = parser.parse_args()
     data = load(options.data_folder, "spotify_songs")
     songs = pd.read_csv(options.data_folder / PATHS["spotify_songs"])

@@ -161,7 +161,7 @@ def test_a_genre_starts_from_played_tracks_for_which_it_is_central():
     assert resolve("jazz", data=data).themes[0].tracks.tolist() == list(range(10, 30))
 
 
-def test_no_seed_starts_from_a_stretch_of_one_own_session():
+def test_no_seed_starts_from_one_own_session():
     tracks = tracks_by(a=8, b=8, c=8)
     names = [track.id for track in tracks]
     sessions = [("me", NOW - DAY, names[:8]), ("me", NOW, names[8:16]), ("jo", NOW, names[16:])]
@@ -169,8 +169,7 @@ def test_no_seed_starts_from_a_stretch_of_one_own_session():
     starts = set()
     for seed in range(20):
         seeds = resolve(data=data, listener=find_listener(data, None), seed=seed)
-        first = seeds.history[0]
-        assert seeds.history.tolist() == list(range(first, first + 5))
+        assert len(set(seeds.history)) == 5
         assert not len(seeds.played)
         starts.add("".join({id[0] for id in ids(seeds.history, data)}))
     assert starts == {"a", "b"}
@@ -211,3 +210,24 @@ def test_a_mix_with_no_seed_says_when_it_passes_over_the_listeners():
     data = dataset(tracks_by(a=1), plays={"ann": {"a0": 1}, "bob": {"a0": 1}})
     assert "Use one of: ann, bob." in resolve(data=data).notes[0]
     assert resolve(data=data, listener=0).notes == resolve().notes == []
+
+
+def test_a_carol_as_the_seed_leads_to_carols():
+    carols = [track(f"carol{n}", f"Choir {n}", f"Christmas in Town {n}") for n in range(15)]
+    others = [track(f"other{n}", f"Band {n}") for n in range(200)]
+    engine = Engine.fit(dataset(carols + others), "random")
+
+    def carols_after(*seeds):
+        picks = engine.mix(list(seeds), length=10, seed=0).tracks
+        return [pick.reason for pick in picks if pick.id.startswith("carol")]
+
+    assert carols_after("carol0").count("also seasonal") >= 5
+    assert len(carols_after("carol0", "other0")) <= 3
+
+
+def test_a_folder_as_the_seed_is_told_how_to_mix_from_it():
+    paths = {"a": "/music/Road Trip/1.mp3", "b": "/music/Road Trip Two/1.mp3"}
+    engine = Engine.fit(dataset([track(id, id, path=it) for id, it in paths.items()]), "random")
+    with pytest.raises(InputError, match="use --where 'path~/music/Road Trip/'"):
+        engine.mix(["./music/Road Trip"])
+    assert [pick.id for pick in engine.mix(where=["path~/music/Road Trip/"]).tracks] == ["a"]

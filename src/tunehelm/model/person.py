@@ -91,8 +91,15 @@ class Person:
         rows = np.searchsorted(self.tracks, tracks)
         return np.where(self.tracks.take(rows, mode="clip") == tracks, rows, -1)
 
-    def appetite(self, data: Dataset, tracks: Ints) -> Floats:
+    @property
+    def is_dated(self) -> bool:
+        """Whether anything tells their present taste from their taste of all time."""
+        return not np.isnan(self.latest)
+
+    def appetite(self, data: Dataset, tracks: Ints) -> Floats | float:
         """What to add to each track's log-odds in a mix that is to be of their taste now."""
+        if not self.is_dated:
+            return 0.0
         by_artist = np.log1p(self.artist_lasting.take(data.catalog.artists.first.take(tracks) + 1))
         lasting = np.zeros(len(data.catalog), np.float32)
         lasting[self.tracks] = self.lasting[:-1]

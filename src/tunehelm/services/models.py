@@ -134,9 +134,12 @@ class Models:
             self._progress("Adding what is new to the model", 0)
             data, revision = self._home.store().dataset()
             engine = model.engine.laid_over(data)
-            return shelf.publish(
-                engine, replace(model.origin, revision=revision, sizes=sizes_of(data))
-            )
+            origin = replace(model.origin, revision=revision, sizes=sizes_of(data))
+            try:
+                return shelf.publish(engine, origin)
+            except OSError as error:
+                log.warning("The updated model is in use, but could not be saved: %s", error)
+                return Model(model.name, engine, origin)
 
     def _first_fit(self, shelf: Shelf, method: str, revision: str) -> Model:
         if refusal := self._refusals.get((method, revision)):
