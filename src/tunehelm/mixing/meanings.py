@@ -1,6 +1,7 @@
 """Decide what a seed that is not a track id stands for."""
 
 import re
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NoReturn, get_args
@@ -13,7 +14,14 @@ from tunehelm.catalog.names import fold
 from tunehelm.catalog.tracks import Catalog, Labels
 from tunehelm.errors import InputError
 from tunehelm.mixing import remote, search
-from tunehelm.mixing.lookup import SUGGESTIONS, closest, did_you_mean, find_label, unknown_label
+from tunehelm.mixing.lookup import (
+    SUGGESTIONS,
+    closest,
+    containing,
+    did_you_mean,
+    find_label,
+    unknown_label,
+)
 
 Kind = Literal["artist", "genre", "playlist", "track"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -158,6 +166,11 @@ def _refuse(data: Dataset, text: str, kinds: tuple[Kind, ...]) -> NoReturn:
         paths = closest(" ".join(search.path_parts(text.casefold())), ends)
         advice = did_you_mean((catalog.paths[row] for _, row in paths), "Import it first.")
         raise InputError(f"No track has the path {text!r}. {advice}")
+    if "track" in kinds and (folder := _folder_named(catalog, text)):
+        raise InputError(
+            f"The seed {text!r} is a folder. For a mix of what it holds, use --where "
+            f"{shlex.quote(f'path~{folder}')}."
+        )
     close = []
     if "artist" in kinds:
         for labels in (catalog.artists, catalog.genres):
@@ -174,6 +187,13 @@ def _refuse(data: Dataset, text: str, kinds: tuple[Kind, ...]) -> NoReturn:
     advice = did_you_mean(list(dict.fromkeys(name for _, name in close))[:SUGGESTIONS])
     what = kinds[0] if len(kinds) == 1 else "track, artist, genre or playlist"
     raise InputError(f"No {what} matches the seed {text!r}. {advice}")
+
+
+def _folder_named(catalog: Catalog, text: str) -> str | None:
+    """What the paths in it hold, if this is the path of a folder of the library."""
+    folder = f"/{'/'.join(search.path_parts(text))}/"
+    is_folder = "/" in text and remote.is_trusted() and len(containing(catalog.paths, folder))
+    return folder if is_folder else None
 
 
 def _close_titles(data: Dataset, key: str) -> list[tuple[float, str]]:

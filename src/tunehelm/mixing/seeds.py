@@ -17,7 +17,7 @@ CENTRAL_SHARE = 0.2
 
 @dataclass(frozen=True)
 class Theme:
-    """An artist or a genre that was given as a seed. A mix leans towards its tracks."""
+    """An artist, a genre or a season that the seeds name. A mix leans towards its tracks."""
 
     tracks: Ints
     reason: str
@@ -57,6 +57,9 @@ def resolve_seeds(
     # Methods weigh the latest tracks most, so no theme may have the end to itself.
     rng.shuffle(stand_ins)
     themes = [_theme(meaning) for meaning in leanings.values()]
+    # A carol's artist, genre and year would lead to anything but carols.
+    if played and (seasonal := data.kinds["seasonal"])[played].all():
+        themes.append(Theme(np.flatnonzero(seasonal), "also seasonal", is_artist=False))
     return Seeds(np.array(stand_ins + played, np.int64), np.array(played, np.int64), themes, notes)
 
 
