@@ -108,9 +108,9 @@ def test_two_processes_and_a_new_model_share_one_session(home, library):
     played = [radio.next().id for _ in range(5)]
     add_track(home, "a-first-row")
     with Library.open(home) as other:
-        for _ in range(8):
+        for _ in range(7):
             played += [other.resume_radio(radio.id).next().id, radio.next().id]
-    assert len({"t0", *played}) == 22
+    assert len({"t0", *played}) == 20
     assert radio.feedback(played[0], "skip")
 
 

@@ -34,7 +34,7 @@ LOOSE_SHARE, FIRM_SHARE = 0.35, 0.85
 # What the step from unwelcome to welcome adds to a log-probability: with no hold, and with all.
 GAIN, HELD_GAIN = 55.0, 22.0
 # The same for traits. They gain the bonus too while all goes well, once so many were welcome.
-TRAITS_GAIN, HELD_TRAITS_GAIN, SURE_BONUS, SURE_AFTER = 47.0, 35.0, 1.5, 6
+TRAITS_GAIN, HELD_TRAITS_GAIN, SURE_BONUS, SURE_AFTER = 47.0, 20.0, 1.5, 6
 # After a run of skips, doubt and fame count for a track: it may open a way to anywhere.
 DARING, CAUTION, FAME_DARING = 0.43, 0.08, 0.1
 ALIKE = 0.5  # a covariance that is worth naming
