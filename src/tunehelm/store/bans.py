@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select
 
 from tunehelm.catalog.lately import Ban
 from tunehelm.store.files import Ledger
@@ -28,6 +28,7 @@ def add_ban(connection: Connection, listener: str, ban: Ban) -> None:
 
 def remove_ban(connection: Connection, listener: str, ban: Ban) -> None:
     whose = select(listeners.c.id).where(listeners.c.name == listener).scalar_subquery()
+    which: ColumnElement[bool]
     if ban.kind == "track":
         mentions = select(identities.c.mention_id).where(identities.c.track_id == ban.name)
         table, which = track_bans, track_bans.c.mention_id.in_(mentions)
