@@ -70,7 +70,7 @@ def main(listens: int) -> None:
         export.write_text(listenbrainz(simulated(listens)), encoding="utf-8")
         library.import_path(export)
         library.train(METHOD)
-        with closing(Receiver(library.home / "store.sqlite")) as receiver:
+        with closing(library.scrobble_receiver()) as receiver:
             print(table(["Median", "Clock, ms", "CPU, ms"], measure(library, receiver)))
         print(f"\nThe model is stale afterwards: {library.is_due(METHOD)}")
 

@@ -14,6 +14,7 @@ from tunehelm.catalog.records import Standing
 from tunehelm.services.importing import import_paths
 from tunehelm.services.status import library_status
 from tunehelm.store import Store
+from tunehelm.store.place import open_store
 from tunehelm.store.store import FILE_NAME
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -22,9 +23,9 @@ TRACKS = "track_id,title,artist\nt1,Salt Road,Marrow Lanterns\nt2,Caf√© Noir,Zo√
 
 
 class Home:
-    def __init__(self, folder):
+    def __init__(self, folder, url=None):
         self.folder = folder
-        self.store = Store.open(folder / "home")
+        self.store = open_store(folder / "home", url)
 
     def write(self, content, name="table.csv"):
         path = self.folder / name

@@ -14,7 +14,7 @@ NOON = 1_750_000_000
 class Phone:
     def __init__(self, home):
         self.now = NOON
-        self.receiver = Receiver(home / "store.sqlite", lambda: self.now)
+        self.receiver = Receiver(Store(home / "store.sqlite"), lambda: self.now)
 
     def announce(self, number, after=0, client="app", seconds=185):
         self.now += after

@@ -96,6 +96,5 @@ def test_an_album_in_order_gives_no_transitions(home, album, numbers, expected):
 
 def test_status_does_not_wait_for_a_writer(home):
     home.tell(heard(TIDE), 7)
-    with closing(home.store.connect()) as other:
-        other.execute("BEGIN IMMEDIATE")
+    with closing(home.store.impatient(1)) as other, other.transaction(write=True):
         assert home.status.plays == 1

@@ -18,7 +18,10 @@ from tunehelm.store.migrating import alembic_config
 from tunehelm.store.schema import all_tables
 from tunehelm.store.store import SCHEMA_VERSION
 
+in_a_file = pytest.mark.parametrize("home", ["sqlite"], indirect=True)
 
+
+@in_a_file
 def test_the_migrations_build_the_declared_tables(home):
     assert ScriptDirectory.from_config(alembic_config()).get_current_head() == SCHEMA_VERSION
     with home.store.transaction() as connection:
@@ -28,6 +31,7 @@ def test_the_migrations_build_the_declared_tables(home):
             assert key == table.primary_key.columns.keys()
 
 
+@in_a_file
 def test_a_newer_home_is_refused_untouched(home):
     home.store.close()
     with closing(sqlite3.connect(home.store.path)) as connection, connection:
@@ -38,6 +42,7 @@ def test_a_newer_home_is_refused_untouched(home):
     assert {path: path.read_bytes() for path in home.store.path.parent.iterdir()} == before
 
 
+@in_a_file
 def test_a_home_that_is_not_a_store_gets_a_message(home):
     with pytest.raises(InputError, match="not a database"):
         Store.open(home.write(TRACKS * 9, "other/store.sqlite").parent)
@@ -49,6 +54,7 @@ def test_stores_with_equal_content_differ_in_revision(tmp_path):
     assert Home(tmp_path / "a").store.revision() != Home(tmp_path / "b").store.revision()
 
 
+@in_a_file
 def test_reading_the_revision_loads_no_heavy_library(home):
     code = (
         "import sys; from tunehelm.store import Store; Store.open(sys.argv[1]).revision();"
@@ -65,6 +71,7 @@ def test_a_reader_sees_the_old_content_during_an_import(home):
     assert (set(seen), home.status.tracks) == ({0}, 3)
 
 
+@in_a_file
 def test_imports_at_once_into_a_new_home_all_succeed(home):
     def add(number):
         path = home.write(f"track_id,title,artist\n{number},A,B\n", f"{number}.csv")

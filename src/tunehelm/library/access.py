@@ -12,6 +12,7 @@ from tunehelm.services.models_shelf import Shelf
 if TYPE_CHECKING:
     from tunehelm.services.intake import ListenRecord, Taken, TrackRecord
     from tunehelm.services.own_playlists import OwnPlaylists
+    from tunehelm.services.scrobbles import Receiver
     from tunehelm.services.tokens import NewToken, Tokens
 
 
@@ -46,6 +47,12 @@ class Access(Base):
         from tunehelm.services.intake import add_listens
 
         return add_listens(self._home, listens)
+
+    def scrobble_receiver(self) -> "Receiver":
+        """What takes in scrobbles, in ListenBrainz's format. Close it after use."""
+        from tunehelm.services.scrobbles import Receiver
+
+        return Receiver(self._home.store(create=True))
 
     def holds_any(self, track_ids: Sequence[str]) -> bool:
         """Whether the store has a track with one of these ids, in a model yet or not."""

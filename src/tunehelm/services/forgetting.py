@@ -16,6 +16,7 @@ from tunehelm.services.connections import erase_unused_secrets
 from tunehelm.services.home import Home
 from tunehelm.services.models_shelf import Shelf
 from tunehelm.store import Store, forgetting
+from tunehelm.store.store import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -70,9 +71,9 @@ def forget(home: Home, source: str | None, listener: str | None) -> Holding:
     _delete_models(home)
     erase_unused_secrets(store)
     try:
-        forgetting.erase_free_space(store)
-    except sqlite3.OperationalError as error:
-        log.warning("It is forgotten, but old copies may linger in %s: %s.", store.path, error)
+        store.erase_free_space()
+    except (sqlite3.OperationalError, StoreError) as error:
+        log.warning("It is forgotten, but old copies may linger in %s: %s.", store.name, error)
     if any(home.backups.glob("*")):
         log.warning("The backups in %s still hold it. Delete them to be rid of it.", home.backups)
     return gone

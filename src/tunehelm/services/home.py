@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from tunehelm.errors import EmptyLibraryError, InputError
+from tunehelm.store.place import open_store, url_for
 from tunehelm.store.store import FILE_NAME, Store
 
 IMPORT_FIRST = "Add your music first, with tunehelm import PATH, or with connect and then sync."
@@ -22,27 +23,33 @@ class Home:
         self.models = self.path / "models"
         self.backups = self.path / "backups"
         self._store: Store | None = None
+        self._url: str | None = None  # of a store in PostgreSQL
         if not self._nearest_existing().is_dir():
             raise InputError(f"The home {self.path} is a file, or inside one. Name a folder.")
 
     @classmethod
     def find(cls, path: str | PathLike[str] | None) -> Self:
-        """The home at `path`, or else at TUNEHELM_HOME, or else in the user's data folder."""
-        if path := path or os.environ.get("TUNEHELM_HOME"):
-            return cls(Path(path))
-        from platformdirs import user_data_path
+        """The home at `path`, or else at TUNEHELM_HOME, or else in the user's data folder.
 
-        return cls(user_data_path("tunehelm", appauthor=False))
+        Only a home that is found so heeds TUNEHELM_STORE_URL. A scratch one must not.
+        """
+        if not (path := path or os.environ.get("TUNEHELM_HOME")):
+            from platformdirs import user_data_path
+
+            path = user_data_path("tunehelm", appauthor=False)
+        home = cls(Path(path))
+        home._url = url_for(home.path)
+        return home
 
     @property
     def has_store(self) -> bool:
-        return (self.path / FILE_NAME).exists()
+        return bool(self._url) or (self.path / FILE_NAME).exists()
 
     def store(self, *, create: bool = False) -> Store:
         """The open store. Only an import creates one, so a mistyped home leaves nothing behind."""
         if not (self._store or create or self.has_store):
             raise EmptyLibraryError(f"The library in {self.path} is empty. {IMPORT_FIRST}")
-        self._store = self._store or Store.open(self.path)
+        self._store = self._store or open_store(self.path, self._url)
         return self._store
 
     def change(self, write: Callable[[Store], T]) -> T:

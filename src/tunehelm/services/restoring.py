@@ -102,7 +102,7 @@ def _check_rows(connection: Connection, backup: Path) -> None:
 def _set_aside_if_damaged(home: Home) -> Path | None:
     """A store that cannot be backed up is moved as it is, for whoever may salvage it."""
     path = home.path / FILE_NAME
-    if not home.has_store or not find_damage(path):
+    if not path.exists() or not find_damage(path):
         return None
     home.close()
     folder = dated_name(home.backups, "damaged")

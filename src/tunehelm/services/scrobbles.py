@@ -37,8 +37,8 @@ class BusyError(InputError):
 class Receiver:
     """`sender` tells one of a listener's devices from another, as far as its token can."""
 
-    def __init__(self, store_path: Path, clock: Callable[[], float] = time.time) -> None:
-        self._store, self._clock = Store(store_path, patience=PATIENCE_SECONDS), clock
+    def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
+        self._store, self._clock = store.impatient(PATIENCE_SECONDS), clock
         self._turn = threading.Lock()  # to write, and to change a scrobbler
         self._scrobblers: dict[str, dict[tuple[str, str], Scrobbler]] = defaultdict(dict)
 

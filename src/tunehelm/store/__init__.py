@@ -1,4 +1,4 @@
-"""Everything that has been imported, in one SQLite file under the home folder."""
+"""Everything that has been imported, in one SQLite file under the home folder or in PostgreSQL."""
 
 from tunehelm.store.store import Store
 

@@ -115,7 +115,7 @@ def read_sounds(connection: Connection, track_rows: Ints, catalog: Catalog) -> S
             schema.locations, and_(where.mention_id == analyses.c.mention_id, where.position == 0)
         )
         .where(_CURRENT)
-        .order_by(where.path)
+        .order_by(where.path.nulls_first(), analyses.c.mention_id)
     )
     unfit = np.zeros(len(catalog), bool)
     chosen: dict[int, int] = {}

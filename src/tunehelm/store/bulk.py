@@ -9,6 +9,7 @@ import numpy as np
 from sqlalchemy import Connection, Executable, Select, Table, bindparam, func, select, update
 
 from tunehelm.catalog.arrays import Floats
+from tunehelm.store.dialects import insert_rows
 
 T = TypeVar("T")
 Query = Select[*tuple[Any, ...]]
@@ -63,12 +64,6 @@ def read_rows(connection: Connection, query: Query) -> Iterator[Any]:
     with closing(connection.execute(query)) as result:
         while rows := result.cursor.fetchmany(LOOKUP_ROWS):
             yield from rows
-
-
-def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Insert values that the driver takes as they are, in the order of the table's columns."""
-    if rows:
-        connection.exec_driver_sql(str(table.insert().compile(connection)), list(rows))
 
 
 def insert_numbers(connection: Connection, table: Table, rows: Floats) -> None:

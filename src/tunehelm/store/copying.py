@@ -9,6 +9,7 @@ from sqlalchemy import JSON, Connection, Text, cast, delete, select
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress, silent
 from tunehelm.store import bulk
+from tunehelm.store.dialects import insert_rows
 from tunehelm.store.schema import all_tables
 from tunehelm.store.store import FILE_NAME, Store
 
@@ -20,6 +21,13 @@ def snapshot(store: Store, folder: Path) -> None:
 
     The copy is built row by row, so nothing that was deleted lingers in it.
     """
+    if not store.is_file:
+        with closing(Store.open(folder)) as copy:
+            with store.transaction() as source, copy.transaction(write=True) as target:
+                replace_tables(source, target)
+            copy.fetch("PRAGMA wal_checkpoint(TRUNCATE)")  # closing is silent if the disk is full
+        (folder / FILE_NAME).with_suffix(".lock").unlink(missing_ok=True)
+        return
     try:
         with closing(store.connect()) as driver:
             driver.execute("VACUUM INTO ?", [str(folder / FILE_NAME)])
@@ -64,4 +72,4 @@ def replace_tables(source: Connection, target: Connection, progress: Progress = 
         query = select(*columns).execution_options(yield_per=bulk.LOOKUP_ROWS)
         with source.execute(query) as result:
             for rows in result.partitions():
-                bulk.insert_rows(target, table, list(map(tuple, rows)))
+                insert_rows(target, table, list(map(tuple, rows)))

@@ -81,7 +81,8 @@ class Export:
         """By track. Of several, that of the mention which the track is named after."""
         code = schema.mentions.c[kind]
         query = select(schema.mentions.c.id, code).join(schema.identities).where(code != "")
-        rows = bulk.read_rows(self._connection, query.order_by(schema.identities.c.basis.desc()))
+        surest_last = query.order_by(schema.identities.c.basis.desc(), schema.mentions.c.id)
+        rows = bulk.read_rows(self._connection, surest_last)
         return {int(self._track_rows[id_]): text for id_, text in rows}
 
     def _playlists(self) -> Rows:

@@ -1,7 +1,7 @@
 """Removing a source or a listener, with all that hangs on it."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -17,11 +17,11 @@ from sqlalchemy import (
     delete,
     func,
     select,
-    update,
 )
 
 from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
+from tunehelm.store.dialects import hand_over, insert_rows
 from tunehelm.store.schema import all_tables
 from tunehelm.store.schema import core as schema
 from tunehelm.store.store import Store
@@ -68,10 +68,18 @@ def read_names(connection: Connection) -> tuple[dict[int, str], dict[int, str]]:
 
 @contextmanager
 def forgetting(store: Store) -> Iterator[Writer]:
-    """A writer whose deletions do not cascade by themselves.
+    with (
+        _without_cascades(store) if store.is_file else store.transaction(write=True) as connection,
+        writer_on(connection) as writer,
+    ):
+        writer.changes.add(1)
+        yield writer
+        forget_totals(connection)
 
-    SQLite would search all the listens once for each mention that goes.
-    """
+
+@contextmanager
+def _without_cascades(store: Store) -> Iterator[Connection]:
+    """SQLite would search all the listens once for each mention that goes."""
     engine = create_engine("sqlite://", creator=store.connect, poolclass=NullPool)
     with engine.begin() as connection:
         for setting in (
@@ -80,10 +88,7 @@ def forgetting(store: Store) -> Iterator[Writer]:
             "BEGIN IMMEDIATE",
         ):
             connection.exec_driver_sql(setting)
-        with writer_on(connection) as writer:
-            writer.changes.add(1)
-            yield writer
-            forget_totals(connection)
+        yield connection
 
 
 def forget_source(writer: Writer, source: int) -> None:
@@ -111,13 +116,6 @@ def forget_listener(writer: Writer, listener: int, source: int | None) -> None:
     _remove_mentions(writer, heard.intersection(connection.scalars(passing)) - _in_use(connection))
 
 
-def erase_free_space(store: Store) -> None:
-    """Deleted rows linger in free pages and in the write-ahead log."""
-    with closing(store.connect()) as driver:
-        driver.execute("VACUUM")
-        driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
 def _in_use(connection: Connection) -> set[int]:
     """The mentions that a playlist or some listener's row names."""
     used: set[int] = set()
@@ -131,18 +129,17 @@ def _in_use(connection: Connection) -> set[int]:
 def _remove_mentions(writer: Writer, ids: set[int]) -> None:
     """Bans, saved playlists and radio feedback pass to what is left of each track."""
     connection, track = writer.connection, schema.identities.c
-    surest_last = select(track.mention_id, track.head_id).order_by(track.basis)
+    surest_last = select(track.mention_id, track.head_id).order_by(track.basis, track.mention_id)
     head_of = dict(bulk.read_rows(connection, surest_last))
     heirs = {head: id_ for id_, head in head_of.items() if id_ not in ids}
     heirs |= {head: head for head in heirs if head not in ids}
     writer.linker.unsettle(ids)
     _leaving.create(connection)
-    bulk.insert_rows(connection, _leaving, [(id_, heirs.get(head_of[id_])) for id_ in ids])
+    insert_rows(connection, _leaving, [(id_, heirs.get(head_of[id_])) for id_ in ids])
     inherited = select(_leaving.c.id).where(_leaving.c.heir.is_not(None))
     for column in _listeners_columns():
         heir = select(_leaving.c.heir).where(_leaving.c.id == column).scalar_subquery()
-        moved = update(column.table).where(column.in_(inherited)).values({column: heir})
-        connection.execute(moved.prefix_with("OR IGNORE", dialect="sqlite"))
+        hand_over(connection, column, heir, column.in_(inherited))
     _cascade(connection, schema.mentions, schema.mentions.c.id.in_(select(_leaving.c.id)))
     _leaving.drop(connection)
 

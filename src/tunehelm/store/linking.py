@@ -15,6 +15,7 @@ from tunehelm.matching.naming import name_tracks
 from tunehelm.matching.profiles import Profile, Rank
 from tunehelm.matching.resolving import Group, Verdict, resolve
 from tunehelm.store import bulk
+from tunehelm.store.dialects import insert_rows
 from tunehelm.store.mentions import read_mentions, read_sources
 from tunehelm.store.schema.core import identities, match_keys, mentions, sources, verdicts
 from tunehelm.store.totals import forget_totals
@@ -55,13 +56,13 @@ class Linker:
             self._connection.execute(old_keys)
         profiles = {id_: Profile(source, said) for id_, said in {**added, **updated}.items()}
         keys = {(_number(key), id_) for id_, profile in profiles.items() for key in profile.keys}
-        bulk.insert_rows(self._connection, match_keys, sorted(keys))
+        insert_rows(self._connection, match_keys, sorted(keys))
         alone = [
             row
             for id_, mention in added.items()
             for row in _identities(mention.wanted_id, Group([id_]), profiles)
         ]
-        bulk.insert_rows(self._connection, identities, alone)
+        insert_rows(self._connection, identities, alone)
         self._added += added
         room = len(self._recent) < _MOST_RECENT
         self._recent |= {id_: it for id_, it in profiles.items() if room or id_ in self._recent}
@@ -97,7 +98,7 @@ class Linker:
             changed, earlier = list(old), [id_ for id_ in old if id_ < self._first_new]
             self.has_renamed |= any(old[id_].track_id != new[id_].track_id for id_ in earlier)
             self._connection.execute(delete(identities).where(identities.c.mention_id.in_(changed)))
-            bulk.insert_rows(self._connection, identities, [new[id_] for id_ in changed])
+            insert_rows(self._connection, identities, [new[id_] for id_ in changed])
             if earlier:  # anyone may have heard them
                 forget_totals(self._connection)
 

@@ -15,6 +15,7 @@ from tunehelm.catalog.mentions import Codes, Location, Mention
 from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
+from tunehelm.store.dialects import insert_rows
 from tunehelm.store.schema.core import locations, mentions, sources
 
 _encode_names = lru_cache(2**12)(json.dumps)
@@ -123,7 +124,7 @@ def _known_by_names(connection: Connection, new: Sequence[Mention]) -> set[str]:
 def _write(
     connection: Connection, source: int, added: dict[int, Mention], updated: dict[int, Mention]
 ) -> None:
-    bulk.insert_rows(connection, mentions, [(id_, source, *_row(it)) for id_, it in added.items()])
+    insert_rows(connection, mentions, [(id_, source, *_row(it)) for id_, it in added.items()])
     names = mentions.c.keys()[2:]
     rows = {id_: dict(zip(names, _row(new), strict=True)) for id_, new in updated.items()}
     bulk.update_by_id(connection, mentions, rows)
@@ -133,7 +134,7 @@ def _write(
         for id_, mention in (added | updated).items()
         for position, at in enumerate(mention.locations)
     ]
-    bulk.insert_rows(connection, locations, places)
+    insert_rows(connection, locations, places)
 
 
 def _row(mention: Mention) -> tuple[Any, ...]:

@@ -1,13 +1,15 @@
 """Bringing a store's schema up to date."""
 
 import logging
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from typing import cast
 
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import StaticPool, create_engine
+from sqlalchemy import Connection, StaticPool, create_engine
 
 from tunehelm.drafts import draft_folder
 from tunehelm.errors import InputError
@@ -34,9 +36,28 @@ def migrate(store: Store, version: str | None, *, back_up: bool = True) -> None:
     scripts = ScriptDirectory.from_config(config)
     if version is not None and version not in {it.revision for it in scripts.walk_revisions()}:
         raise NewerStoreError(
-            f"{store.path} was written by a newer tunehelm (schema {version}), and is untouched. "
+            f"{store.name} was written by a newer tunehelm (schema {version}), and is untouched. "
             "Upgrade tunehelm, or name another folder with --home."
         )
+    with _altering(store) as connection:
+        version = MigrationContext.configure(connection).get_current_revision()
+        if back_up and store.is_file and version not in (None, scripts.get_current_head()):
+            _back_up(store, f"before-migration-from-{version}.zip")
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+def _altering(store: Store) -> AbstractContextManager[Connection]:
+    if store.is_file:
+        return _altering_file(store)
+    from tunehelm.store.postgres import PostgresStore
+    from tunehelm.store.postgres_schema import altering
+
+    return altering(cast(PostgresStore, store))
+
+
+@contextmanager
+def _altering_file(store: Store) -> Iterator[Connection]:
     # SQLite may refuse a change of journal mode at once, whatever the busy timeout.
     lock = turn_at(store.path.with_suffix(".lock"), "preparing the library")
     with lock, closing(store.connect()) as driver:
@@ -46,11 +67,7 @@ def migrate(store: Store, version: str | None, *, back_up: bool = True) -> None:
         engine = create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
         with engine.begin() as connection:
             begin_writing(driver)
-            version = MigrationContext.configure(connection).get_current_revision()
-            if back_up and version not in (None, scripts.get_current_head()):
-                _back_up(store, f"before-migration-from-{version}.zip")
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            yield connection
 
 
 def _back_up(store: Store, name: str) -> None:

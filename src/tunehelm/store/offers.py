@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, exists, select
 from tunehelm.catalog.batch import Batch
 from tunehelm.catalog.mentions import Mention
 from tunehelm.store import bulk
+from tunehelm.store.dialects import insert_rows
 from tunehelm.store.logins import Login
 from tunehelm.store.mentions import read_mentions
 from tunehelm.store.schema.core import mentions, play_counts, playlists, ratings
@@ -67,7 +68,7 @@ def save_offers(connection: Connection, login: Login, changed: Mapping[str, Offe
         ids = _mention_ids(connection, login, block)
         own = delete(offers).filter_by(login_id=login.id)
         connection.execute(own.where(offers.c.mention_id.in_(ids.values())))
-        bulk.insert_rows(connection, offers, [(login.id, ids[it], *changed[it]) for it in ids])
+        insert_rows(connection, offers, [(login.id, ids[it], *changed[it]) for it in ids])
 
 
 def withdraw_unoffered(writer: Writer, login: Login) -> None:

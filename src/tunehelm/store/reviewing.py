@@ -10,6 +10,7 @@ from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.records import Standing
 from tunehelm.matching.resolving import Verdict
 from tunehelm.store import bulk
+from tunehelm.store.dialects import insert_rows
 from tunehelm.store.hearing import Known, read_hearings
 from tunehelm.store.linking import Identity
 from tunehelm.store.schema.core import identities, listeners, mentions, verdicts
@@ -80,7 +81,7 @@ def replace_verdicts(writer: Writer, mention: int, said: Sequence[Verdict]) -> i
     contrary = (verdicts.c.other_id == mention) & verdicts.c.mention_id.in_(others)
     earlier = delete(verdicts).where(or_(verdicts.c.mention_id == mention, contrary))
     removed = writer.connection.execute(earlier).rowcount
-    bulk.insert_rows(writer.connection, verdicts, said)
+    insert_rows(writer.connection, verdicts, said)
     writer.changes.add(removed + len(said))
     writer.linker.link()
     return removed

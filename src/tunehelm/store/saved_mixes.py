@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, delete, exists, insert, select, update
 
 from tunehelm.store import bulk
+from tunehelm.store.dialects import insert_rows
 from tunehelm.store.identities import head_mentions
 from tunehelm.store.schema.core import identities, listeners
 from tunehelm.store.schema.feeds import saved_mixes, saved_tracks
@@ -36,7 +37,7 @@ def change(connection: Connection, id_: str, **columns: Any) -> None:
 def pin_tracks(connection: Connection, id_: str, said: Sequence[str]) -> None:
     connection.execute(delete(saved_tracks).filter_by(mix_id=id_))
     rows = [(id_, *pair) for pair in head_mentions(connection, said).items()]
-    bulk.insert_rows(connection, saved_tracks, rows)
+    insert_rows(connection, saved_tracks, rows)
 
 
 def put_off(connection: Connection, id_: str, read_at: float, due_at: float | None) -> None:

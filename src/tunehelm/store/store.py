@@ -38,13 +38,21 @@ BUSY_TIMEOUT_SECONDS = 600.0
 IDLE_CONNECTIONS = 4
 
 
+class StoreError(InputError):
+    """The store cannot be used just now, whatever was asked of it."""
+
+
 class Store:
+    """In an SQLite file. `PostgresStore` differs in how it connects and takes turns."""
+
+    is_file = True
+
     def __init__(self, path: Path, *, patience: float = math.inf) -> None:
         """patience: the seconds that a writer waits for another process."""
         self.path = path
         self._patience = patience
         self._engine: Engine | None = None
-        self._reader: sqlite3.Connection | None = None  # for `fetch`
+        self._reader: Any = None  # the driver's connection, for `fetch`
         self._lock = threading.Lock()  # guards those two
         # SQLite's writers poll for their turn, with sleeps of up to 100 ms. Threads can queue.
         self._turn = threading.RLock()
@@ -54,24 +62,31 @@ class Store:
     def open(cls, home: Path) -> Self:
         """Open the store in `home`, creating or migrating it where needed."""
         store = cls(Path(home).absolute() / FILE_NAME)
+        store.prepare()
+        return store
+
+    def prepare(self) -> None:
         try:
-            store.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            version = store.schema_version()
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            version = self.schema_version()
             if version != SCHEMA_VERSION:
                 from tunehelm.store.migrating import migrate
 
-                migrate(store, version)
+                migrate(self, version)
         except (OSError, sqlite3.DatabaseError) as error:
-            # Even a reader needs 32 KiB, for the journal's index.
-            if getattr(error, "sqlite_errorname", "") == "SQLITE_IOERR_SHMSIZE":
-                raise InputError(
-                    f"Cannot open {store.path}: its disk is full. Nothing is lost. Make room."
-                ) from error
             raise InputError(
-                f"Cannot open {store.path}: {error}. Name a writable folder with --home, "
-                "or go back to a backup: tunehelm restore FILE"
+                f"Cannot open {self.path}: {error}. Check that its disk has room, name a "
+                "writable folder with --home, or go back to a backup: tunehelm restore FILE"
             ) from error
-        return store
+
+    @property
+    def name(self) -> str:
+        """For messages."""
+        return str(self.path)
+
+    def impatient(self, seconds: float) -> Store:
+        """The same store, through connections of its own whose writers wait only so long."""
+        return Store(self.path, patience=seconds)
 
     def schema_version(self) -> str | None:
         with closing(self.connect()) as connection:
@@ -118,7 +133,7 @@ class Store:
                     connection.exec_driver_sql("BEGIN")
                 yield connection
         except (OperationalError, sqlite3.OperationalError) as error:
-            raise InputError(
+            raise StoreError(
                 f"Cannot use {self.path}: {getattr(error, 'orig', error)}. Nothing was changed. "
                 "Check that the disk is writable and has room, and try again."
             ) from error
@@ -146,6 +161,12 @@ class Store:
             results = [write(connection) for write, _ in batch]
         for (_, kept), result in zip(batch, results, strict=True):
             kept.append(result)
+
+    def erase_free_space(self) -> None:
+        """Deleted rows linger in free pages and in the write-ahead log."""
+        with closing(self.connect()) as driver:
+            driver.execute("VACUUM")
+            driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
@@ -185,18 +206,21 @@ class Store:
 
     def _pooled(self) -> Engine:
         with self._lock:
-            if self._engine is None:
-                from sqlalchemy import QueuePool, create_engine, event
-
-                self._engine = create_engine(
-                    "sqlite://",
-                    creator=self.connect,
-                    poolclass=QueuePool,
-                    pool_size=IDLE_CONNECTIONS,
-                    max_overflow=-1,
-                    pool_use_lifo=True,  # the latest one used has the warmest cache
-                )
-                # After Ctrl-C, SQLAlchemy only closes the connection, and SQLite would keep its
-                # lock for as long as a traceback holds one of its cursors.
-                event.listen(self._engine, "invalidate", lambda driver, *_: driver.rollback())
+            self._engine = self._engine or self._new_engine()
             return self._engine
+
+    def _new_engine(self) -> Engine:
+        from sqlalchemy import QueuePool, create_engine, event
+
+        engine = create_engine(
+            "sqlite://",
+            creator=self.connect,
+            poolclass=QueuePool,
+            pool_size=IDLE_CONNECTIONS,
+            max_overflow=-1,
+            pool_use_lifo=True,  # the latest one used has the warmest cache
+        )
+        # After Ctrl-C, SQLAlchemy only closes the connection, and SQLite would keep its lock for
+        # as long as a traceback holds one of its cursors.
+        event.listen(engine, "invalidate", lambda driver, *_: driver.rollback())
+        return engine

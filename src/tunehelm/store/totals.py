@@ -11,6 +11,7 @@ from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.analyses import count_analysed
+from tunehelm.store.dialects import turned_writer
 from tunehelm.store.hearing import Known, read_hearings
 from tunehelm.store.schema.core import identities, listener_totals, listeners, playlists
 
@@ -45,7 +46,7 @@ def read_listener_totals(connection: Connection) -> Floats:
         return stored
     counted = _count(connection, missing)
     # A reader that turns writer is refused at once if another is at work. It counts again later.
-    with suppress(OperationalError):
+    with suppress(OperationalError), turned_writer(connection):
         bulk.insert_numbers(connection, listener_totals, counted)
     return np.concatenate([stored, counted])
 

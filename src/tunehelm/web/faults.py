@@ -1,14 +1,12 @@
 """Every refusal as one shape of JSON: the cause, and the field at fault where there is one."""
 
 import logging
-import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from tunehelm.errors import InputError, MissingDataError, NotReadyError
@@ -18,6 +16,7 @@ from tunehelm.services.instant_mixes import UnknownItemError
 from tunehelm.services.own_playlists import UnknownPlaylistError
 from tunehelm.services.saved_mixes import UnknownMixError
 from tunehelm.services.streaming import UnplayableError
+from tunehelm.store.store import StoreError
 from tunehelm.web.replies import Json
 
 log = logging.getLogger(__name__)
@@ -77,7 +76,7 @@ def explain_errors(app: FastAPI, home: str) -> None:
 
     @app.exception_handler(InputError)
     async def bad_input(request: Request, error: InputError) -> Json:
-        if isinstance(error.__cause__, OperationalError | sqlite3.OperationalError):
+        if isinstance(error, StoreError):
             return store_failure(error)
         if isinstance(error, NotReadyError):
             return reply_to(Refusal(503, str(error), retry_after=5))

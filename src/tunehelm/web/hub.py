@@ -10,7 +10,6 @@ from prometheus_client import Metric
 from tunehelm.library import Library
 from tunehelm.mixing.remote import Remote, asked_by
 from tunehelm.services.scrobbles import Receiver
-from tunehelm.store.store import FILE_NAME
 from tunehelm.web.metrics import JobMetrics, by_worker
 from tunehelm.web.timetable import Timetable
 from tunehelm.web.worker import Worker
@@ -34,7 +33,7 @@ class Hub:
     def __init__(self, library: Library, method: str, refresh_minutes: float) -> None:
         self._metrics = JobMetrics()
         self.worker = Worker(library, method, self._metrics.ended)
-        self.receiver = Receiver(library.home / FILE_NAME)
+        self.receiver = library.scrobble_receiver()
         self._timetable = Timetable(library, self.worker, refresh_minutes)
         self._remote = Remote(True, library.tokens.ever_given)
         self._reports: dict[int, list[Metric]] = {}
