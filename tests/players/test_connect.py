@@ -1,5 +1,6 @@
 import json
 import logging
+import shlex
 import ssl
 import subprocess
 import traceback
@@ -109,6 +110,14 @@ def test_a_secret_may_stay_in_the_environment(subsonic, library, home, monkeypat
     assert "not set" in library.sync().connections[0].error
 
 
+def test_the_command_that_is_given_for_a_lost_secret_works(subsonic, library, home, run):
+    library.connect("subsonic", subsonic.url, user="bo", secret=PASSWORD, listener="Bo B")
+    (home / "secrets.json").unlink()
+    command = library.sync().connections[0].error.partition("again: tunehelm")[2]
+    run(*shlex.split(command), stdin=PASSWORD)
+    assert [it.error for it in library.sync().connections] == [None]
+
+
 def test_a_redirect_to_another_server_is_not_followed(server, subsonic, library):
     def send_on(request):
         target = f"{subsonic.url}{request.path}?{urlencode(request.params, doseq=True)}"
@@ -143,9 +152,9 @@ def test_a_rate_limit_is_waited_for_but_not_for_ever(subsonic, library, monkeypa
 def test_one_failing_server_does_not_stop_another(subsonic, library, run):
     with serving(FakeSubsonic(songs(2))) as gone:
         library.connect("subsonic", gone.url, user=USER, secret=PASSWORD)
-    assert (
-        library.connect("subsonic", subsonic.url, user=USER, secret=PASSWORD).name == "subsonic-2"
-    )
+    said = run("connect", "subsonic", subsonic.url, "--user", USER, stdin=PASSWORD).stdout
+    assert "Connected subsonic-2" in said
+    assert f"apart from subsonic, at {gone.url}" in said
     assert "Cannot reach" in run("sync", code=2).stderr
     assert library.status().playable == 5
 

@@ -7,6 +7,8 @@ from homes import write_table
 from tunehelm import InputError
 from tunehelm.mixing.request import Mix, Pick
 
+only_subsonic = pytest.mark.parametrize("server", ["subsonic"], indirect=True)
+
 
 def mix_of(*numbers):
     picks = [Pick(id=str(1000 + n), title="", artists=[], score=0, reason="") for n in numbers]
@@ -96,7 +98,43 @@ def test_a_creation_that_may_have_been_heard_is_not_sent_again(server, library):
     assert len(server.lists) == 1
 
 
-@pytest.mark.parametrize("server", ["subsonic"], indirect=True)
+@only_subsonic
+def test_the_owner_never_acts_through_another_listeners_login(server, library, run):
+    library.connect("subsonic", server.url, user="bo", secret=server.secret, listener="bo")
+    library.sync()
+    library.push(mix_of(1, 2), "subsonic", "Mix", "bo")
+    library.disconnect("subsonic")
+
+    with pytest.raises(InputError, match="To act for bo"):
+        library.push(mix_of(3, 4), "subsonic", "Mix")
+    run("connect", "--remove", "subsonic", code=2)
+    assert held(server) == {"Mix": [1, 2]}
+    assert [it.listener for it in library.connections()] == ["bo"]
+
+
+@only_subsonic
+def test_a_playlist_that_cannot_be_read_back_is_sent_with_a_note(server, library):
+    server.meddle = lambda request: "getPlaylist." in request.path and server.error(70)
+    for numbers in ([1, 2], [6, 7]):
+        assert "unchecked" in library.push(mix_of(*numbers), "subsonic", "Mix").notes[0]
+        assert held(server) == {"Mix": numbers}
+
+
+@only_subsonic
+def test_a_server_that_lists_no_playlists_still_syncs_and_is_sent_none(server, library):
+    server.add_list("Mine", ["1001", "1005"])
+    library.sync()
+    server.songs = songs(32)
+    server.meddle = lambda request: "getPlaylists" in request.path and server.error(0)
+
+    assert "could not be listed" in library.sync().connections[0].notes[0]
+    assert (library.status().playable, library.status().playlists) == (32, 1)
+    with pytest.raises(InputError, match=r"would not list.*getPlaylists"):
+        library.push(mix_of(4, 1), "subsonic", "Mine")
+    assert held(server) == {"Mine": [1, 5]}
+
+
+@only_subsonic
 def test_a_mix_for_a_player_is_full_and_holds_only_its_tracks(server, library, run, tmp_path):
     rows = [
         {"track_id": f"t{n}", "title": f"Local {n}", "artist": f"L{n}", "path": f"/music/{n}.flac"}

@@ -1,4 +1,5 @@
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ from fake_players import PASSWORD, TOKENS, USER, Reply, Song
 from homes import write_table
 from music import music_folder, write_audio
 
+from tunehelm import InputError
 from tunehelm.services import player_survey
 from tunehelm.services.home import Home
 from tunehelm.services.streaming import Streams, UnplayableError
@@ -283,3 +285,29 @@ def test_the_page_plays_a_track_through_the_listeners_own_login(server, library,
     for row, listener in [(track, "bo"), (catalog.ids.find("1001"), "me")]:
         with pytest.raises(UnplayableError):
             streams.of(catalog, row, listener)
+
+
+@only("subsonic")
+@pytest.mark.parametrize("total", [0, 5])
+def test_a_server_with_one_page_of_search_and_no_albums_syncs(server, library, total):
+    def sparse(request):
+        request.params["songOffset"] = ["0"]
+        return "getAlbumList2" in request.path and Reply(status=404)
+
+    server.songs, server.meddle = server.songs[:total], sparse
+    synced(library)
+    assert library.status().playable == total
+
+
+@only("subsonic", "old subsonic")
+def test_a_stream_replaces_a_refused_download_only_where_it_is_no_play(server, library, tmp_path):
+    def no_downloads(request):
+        if "stream" in request.path and request.get("format") == "raw":
+            return Reply(b"audio")
+        return "download" in request.path and server.error(50)
+
+    synced(library)
+    server.meddle, file = no_downloads, tmp_path / "track"
+    with pytest.raises(InputError, match="download") if server.old else nullcontext():
+        library.download("1001", file)
+    assert file.read_bytes() == (b"" if server.old else b"audio")

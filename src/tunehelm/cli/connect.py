@@ -77,6 +77,8 @@ def run(
                 leave_out=leave_out or None,
             )
             said = f"Connected {made.name} for {made.listener}. Next: tunehelm sync"
+            if label is None:
+                said += _if_moved(made, library.connections())
         elif remove is not None:
             made = library.disconnect(remove, listener=listener)
             said = (
@@ -90,6 +92,18 @@ def run(
         show_json(made.model_dump(mode="json"))
     else:
         show(said)
+
+
+def _if_moved(made: "Connection", connections: "list[Connection]") -> str:
+    """Mixes would go on to the old address, and its playlists would be learned twice."""
+    whose = (made.kind, made.user, made.listener)
+    same = [it for it in connections if (it.kind, it.user, it.listener) == whose and it != made]
+    if made.synced or not same:
+        return ""
+    return (
+        f"\nNote: It is a server apart from {same[0].name}, at {same[0].address}. If that one has "
+        "only moved, --remove both and connect again: its history and saved mixes carry over."
+    )
 
 
 def _ask(what: str) -> str:

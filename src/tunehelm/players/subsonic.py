@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import md5
 from typing import Any, BinaryIO
 
@@ -26,6 +27,7 @@ TOKENS_SINCE = (1, 13)
 MISSING_PARAMETER, NOT_FOUND = 10, 70
 WRONG_VERSION, WRONG_LOGIN, NO_TOKENS = (20, 30), (40, 44), (MISSING_PARAMETER, 41, 42)
 NO_FORMS = (MISSING_PARAMETER, 400, 404, 405, 411, 413, 415, 501)  # the others are HTTP's
+NO_SUCH_CALL = (NOT_FOUND, 404, 501)
 MOST_CHECKED = 200  # of the tracks that a listing lacks
 
 
@@ -35,6 +37,7 @@ class Subsonic(Streamer):
         self.address, self._user = self._http.address, user
         self._login: dict[str, str] = {}
         self._version = self._its_version = VERSION
+        self._is_open = False  # whether it follows OpenSubsonic
 
     def log_in(self, secret: str) -> str:
         """With no user, the secret is an API key."""
@@ -108,16 +111,22 @@ class Subsonic(Streamer):
         if len(items) <= IDS_IN_A_URL:
             self._call("createPlaylist", playlistId=playlist, songId=items)
         elif not self._replaced_by_form(playlist, items):
+            old = len(self.entries(playlist))
             self._append(playlist, items)
-        old = range(len(self.entries(playlist)) - len(items))
-        for places in chunks(old[::-1]):
-            self._call(
-                "updatePlaylist", repeatable=False, playlistId=playlist, songIndexToRemove=[*places]
-            )
+            self._remove_first(playlist, old)
+            return
+        with suppress(RefusedError):  # only needed where the server added to the old tracks
+            self._remove_first(playlist, len(self.entries(playlist)) - len(items))
 
     def download(self, item: str, file: BinaryIO) -> None:
-        # Supysonic counts `stream` as a play.
-        self._http.download("/rest/download.view", file, params=self._signed({"id": item}))
+        try:
+            self._http.download("/rest/download.view", file, params=self._signed({"id": item}))
+        except RefusedError:
+            # Only OpenSubsonic promises that a stream is no play. Supysonic counts one.
+            if not self._is_open:
+                raise
+            raw = self._signed({"id": item, "format": "raw"})
+            self._http.download("/rest/stream.view", file, params=raw)
 
     def artist_name(self, artist: str) -> str:
         return text(field(self._call("getArtist", id=artist), "artist", "name"))
@@ -160,15 +169,22 @@ class Subsonic(Streamer):
             return rows(self._call("getAlbumList2", **page, **within), "albumList2", "album")
 
         # Only OpenSubsonic promises that an empty search finds everything.
+        refusal = None
         try:
             first = searched(0)
-        except RefusedError:
-            if not albums(0):
-                raise
-            first = []
+        except RefusedError as error:
+            first, refusal = [], error
         if first and (yield from _paged(searched, first)):
             return
-        for album in _paged(albums, albums(0)):
+        try:
+            first_albums = albums(0)
+        except RefusedError as error:
+            if refusal or len(first) == PAGE or error.code not in NO_SUCH_CALL:
+                raise
+            return  # the search found nothing, or gave all that it had at once
+        if refusal and not first_albums:
+            raise refusal
+        for album in _paged(albums, first_albums):
             songs = rows(self._call("getAlbum", id=album["id"]), "album", "song")
             yield from (song for song in songs if "id" in song)
 
@@ -181,8 +197,9 @@ class Subsonic(Streamer):
     def _replaced_by_form(self, playlist: str, items: Sequence[str]) -> bool:
         """Most servers take a form, whether or not they list that extension."""
         form = self._signed({"playlistId": playlist, "songId": items})
+        check = partial(self._unwrapped, "createPlaylist")
         try:
-            self._http.json("POST", "/rest/createPlaylist.view", data=form, check=self._unwrapped)
+            self._http.json("POST", "/rest/createPlaylist.view", data=form, check=check)
         except (RefusedError, LoginError) as error:
             if isinstance(error, RefusedError) and error.code not in NO_FORMS:
                 raise
@@ -193,19 +210,25 @@ class Subsonic(Streamer):
         for part in chunks(items):
             self._call("updatePlaylist", repeatable=False, playlistId=playlist, songIdToAdd=part)
 
+    def _remove_first(self, playlist: str, count: int) -> None:
+        for places in chunks(range(count)[::-1]):
+            self._call(
+                "updatePlaylist", repeatable=False, playlistId=playlist, songIndexToRemove=[*places]
+            )
+
     def _call(self, method: str, *, repeatable: bool = True, **params: Any) -> Json:
         return self._http.json(
             "GET",
             f"/rest/{method}.view",
             params=self._signed(params),
-            check=self._unwrapped,
+            check=partial(self._unwrapped, method),
             repeatable=repeatable,
         )
 
     def _signed(self, params: Json) -> Json:
         return {**self._login, "v": self._version, "c": "tunehelm", "f": "json", **params}
 
-    def _unwrapped(self, reply: Any) -> Json:
+    def _unwrapped(self, method: str, reply: Any) -> Json:
         """An error comes inside an HTTP 200."""
         body = field(reply, "subsonic-response")
         if not isinstance(body, dict):
@@ -213,6 +236,7 @@ class Subsonic(Streamer):
                 f"{self.address} did not answer as Subsonic does. Check the address."
             )
         self._its_version = text(body.get("version")) or VERSION
+        self._is_open |= body.get("openSubsonic") is True
         if body.get("status") == "ok":
             return body
         code = int(number(field(body, "error", "code")))
@@ -221,7 +245,7 @@ class Subsonic(Streamer):
                 f"{self.address} refused the user name or password. Check them, and connect again."
             )
         said = self._http.quoted(text(field(body, "error", "message"))) or "no reason given"
-        raise RefusedError(f"{self.address} answered with error {code}: {said}.", code)
+        raise RefusedError(f"{self.address} answered {method} with error {code}: {said}.", code)
 
 
 def _paged(page_at: Callable[[int], list[Json]], first: list[Json]) -> Generator[Json, None, bool]:

@@ -1,6 +1,7 @@
 """Finding a listener's login, what it can play, and opening it."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -35,19 +36,19 @@ def matching_logins(store: Store, player: str | None, listener: str | None) -> l
 
 
 def find_login(store: Store, player: str, listener: str | None) -> Login:
-    """With no listener it is the owner's, or else the only one there is."""
+    """With no listener it is the owner's. Nobody acts through another's login."""
     name = listener_name(listener)
     found = matching_logins(store, player, name)
-    if not found and name == OWNER:
-        found = matching_logins(store, player, None)
     if len(found) > 1:
-        choices = ", ".join(f"{it.name} (--listener {it.listener})" for it in found)
+        choices = ", ".join(it.name for it in found)
         raise InputError(f"{player!r} may be any of: {choices}. Name one.")
     if not found:
         own = ", ".join(it.name for it in matching_logins(store, None, name))
         whose = "" if name == OWNER else f" --listener {name}"
         kind = player if player in KINDS else "KIND"
         advice = f"Use one of: {own}" if own else f"Add it: tunehelm connect {kind} URL{whose}"
+        if name == OWNER and (others := matching_logins(store, player, None)):
+            advice = f"To act for {others[0].listener}, give that name as --listener. {advice}"
         raise MissingDataError(f"There is no connection {player!r} for {name}. {advice}")
     return found[0]
 
@@ -79,9 +80,15 @@ def opened(store: Store, login: Login) -> Iterator[Service]:
         else:
             raise LoginError(
                 f"The {service.secret_name} for {login.name} is not in this home, as after a "
-                f"restore. Give it again: tunehelm connect {login.kind} {login.address}"
+                f"restore. Give it again: {_connect_command(login)}"
             )
         yield service
+
+
+def _connect_command(login: Login) -> str:
+    user = ["--user", login.user] if login.user else []
+    listener = [] if login.listener == OWNER else ["--listener", login.listener]
+    return shlex.join(["tunehelm", "connect", login.kind, login.address, *user, *listener])
 
 
 def secret_in(variable: str) -> str:

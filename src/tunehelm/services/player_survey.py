@@ -30,6 +30,7 @@ class Survey:
     plays: list[tuple[str, float]] = field(default_factory=list)  # by the server's ids
     # Each one's entries, by the server's ids; None if they could not be read.
     playlists: dict[Playlist, list[str] | None] = field(default_factory=dict)
+    playlists_refusal: str = ""  # why the server did not list them
 
 
 def survey_of(player: Player, login: Login, held: Held, progress: Progress) -> Survey:
@@ -38,7 +39,10 @@ def survey_of(player: Player, login: Login, held: Held, progress: Progress) -> S
     survey.items = {it.id: item for it, item in zip(survey.mentions, items, strict=True)}
     survey.missed = _missed(player, held, survey.items, is_steady)
     survey.plays = list(player.plays(max((login.synced_at or 0) - LATE_SECONDS, 0)))
-    playlists = player.playlists()
+    try:
+        playlists = player.playlists()
+    except RefusedError as error:
+        playlists, survey.playlists_refusal = [], str(error)
     for done, playlist in enumerate(playlists):
         progress(f"Reading the playlists of {login.name}", done / len(playlists))
         try:

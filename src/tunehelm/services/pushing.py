@@ -41,6 +41,9 @@ def push(store: Store, mix: Mix, to: str, name: str, listener: str | None) -> Pu
         used, old = shelf.place_for(name)
         playlist, held = shelf.refresh(old, items) if old else shelf.create(used, items)
     notes = [] if used == name else [f"Your own playlist {name!r} was left alone."]
+    if held is None:
+        held = len(items)
+        notes.append(f"{login.name} took the playlist, but would not show it, so it is unchecked.")
     if lacking := len(mix.tracks) - held:
         notes.append(f"Tracks left out, since {login.name} lacks them: {lacking:,}. {_SYNC}")
     return Pushed(
@@ -78,7 +81,13 @@ class _Shelf:
 
     def place_for(self, name: str) -> tuple[str, str | None]:
         """The name to use, and the id of the playlist to refresh, if there is one."""
-        playlists = self._player.playlists()
+        try:
+            playlists = self._player.playlists()
+        except RefusedError as error:
+            raise ServerError(
+                f"Nothing was sent, since {self._login.name} would not list its playlists, and "
+                f"one of your own might have been replaced. {error} See the server's log."
+            ) from None
         names = [name, f"{name} (tunehelm)"]
         for playlist in playlists:
             if playlist.name in names and self._is_ours(playlist):
@@ -87,7 +96,7 @@ class _Shelf:
             return free[0], None
         raise InputError(f"You have your own playlist {name!r}. Give the mix another --name.")
 
-    def create(self, name: str, items: list[str]) -> tuple[str, int]:
+    def create(self, name: str, items: list[str]) -> tuple[str, int | None]:
         try:
             playlist = self._player.create(name, items)
         except ServerError as error:
@@ -99,8 +108,8 @@ class _Shelf:
         self._record(playlist, items)
         return playlist, self._read_back(playlist, items)
 
-    def refresh(self, playlist: str, items: list[str]) -> tuple[str, int]:
-        old = self._player.entries(playlist)
+    def refresh(self, playlist: str, items: list[str]) -> tuple[str, int | None]:
+        old = self._entries(playlist) or []
         self._record(playlist, old + items)  # it stays ours, wherever this is cut short
         try:
             self._player.replace(playlist, items)
@@ -113,9 +122,16 @@ class _Shelf:
         self._record(playlist, items)
         return playlist, held
 
-    def _read_back(self, playlist: str, items: list[str]) -> int:
+    def _entries(self, playlist: str) -> list[str] | None:
+        """None if the server will not show them."""
+        with suppress(RefusedError):
+            return self._player.entries(playlist)
+        return None
+
+    def _read_back(self, playlist: str, items: list[str]) -> int | None:
         """How many the server took. Most drop an id that they do not know, without a word."""
-        held = self._player.entries(playlist)
+        if (held := self._entries(playlist)) is None:
+            return None
         taken = set(held)
         if held != [it for it in items if it in taken] or 2 * len(held) < len(items):
             raise ServerError(f"{self._login.name} did not take the tracks as sent. {_SYNC}")

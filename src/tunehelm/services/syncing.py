@@ -125,12 +125,15 @@ def _write(writer: Writer, login: Login, survey: Survey, held: Held) -> Synced:
     offers.withdraw_unoffered(writer, login)
     unread = [playlist for playlist, entries in survey.playlists.items() if entries is None]
     kept = {prefix + playlist.id for playlist in unread}.union(batch.playlists.ids)
+    knows_playlists = bool(seen) and not survey.playlists_refusal
     removed = {
         "tracks": len(survey.missed) - len(doubted),
-        "playlists": offers.remove_playlists(writer, login, prefix, kept) if seen else 0,
+        "playlists": offers.remove_playlists(writer, login, prefix, kept) if knows_playlists else 0,
         "ratings": offers.remove_ratings(writer, login, unrated(survey, held)),
     }
     notes = [f"The playlist {it.name!r} could not be read, and stays as it was." for it in unread]
+    if why := survey.playlists_refusal:
+        notes.append(f"The playlists could not be listed, and stay as they were. {why}")
     return Synced(
         name=login.name,
         listener=login.listener,
