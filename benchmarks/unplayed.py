@@ -33,9 +33,10 @@ FANS = 3  # listeners for each package
 LOYALTY = 0.85  # the share of a listener's plays that are from their package
 HISTORY, QUERIES = 5, 10  # tracks in a query, and queries for each package
 LISTENS = {"no policy": 3000, "policy": 25_000}
+SEEDS = {"no policy": 3, "policy": 2}
 RUNS = [
     ("default", "no policy", ("none", "off", "ridge", "cnn", "tested", "late")),
-    ("default", "policy", ("none", "off", "ridge", "cnn", "late")),
+    ("default", "policy", ("none", "ridge", "cnn", "late")),
     ("phrr", "no policy", ("none", "ridge", "cnn", "unplayed", "late")),
 ]
 WAYS = {
@@ -108,9 +109,10 @@ class World:
 HEADER = ["Method", "Sound", "AUC", "R-precision", "Mean rank", "HR@10 of played tracks"]
 
 
-def on_clips(records, packages, seeds, runs=RUNS):
+def on_clips(records, packages, first_seed):
     rows, chosen = [], []
-    for name, route, ways in runs:
+    for name, route, ways in RUNS:
+        seeds = range(first_seed, first_seed + SEEDS[route])
         worlds = {seed: World(records, packages, LISTENS[route], seed) for seed in seeds}
         for way in ways:
             figures = []
@@ -129,7 +131,7 @@ def on_clips(records, packages, seeds, runs=RUNS):
     print(table(HEADER, rows), *chosen, sep="\n")
 
 
-def on_planted(count=800):
+def on_planted(count=700):
     data, factors, withheld = planted(count, listens=15_000, seed=0)
     rows = []
     for way in "cnn", "ridge":
@@ -166,12 +168,12 @@ def at_scale(sound, tracks=60_000, listens=300_000, styles=40):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--clips", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--planted", action="store_true")
     parser.add_argument("--scale", nargs="?", const="tested", help="a value of the setting sound")
     arguments = parser.parse_args()
     if arguments.clips:
-        on_clips(*read_clips(arguments.clips), arguments.seeds)
+        on_clips(*read_clips(arguments.clips), arguments.first_seed)
     if arguments.planted:
         on_planted()
     if arguments.scale:
