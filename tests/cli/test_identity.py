@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from stores import Home, file, heard, row
+from stores import SAMPLES, Home, file, heard, row
 from typer.testing import CliRunner
 
 from tunehelm import Library
@@ -132,6 +132,17 @@ def test_a_forgotten_listener_leaves_no_byte_in_the_store_or_the_models(home, li
     assert not re.search(b"annabel|secretband|secretsong", stored_bytes(home).lower())
     assert (library.status().models, home.status.plays) == ([], 6)
     assert [it.id for it in library.mix([TIDE], method="markov").tracks] == [GRAVEL]
+
+
+def test_a_forgotten_listener_takes_the_playlists_of_their_export(home):
+    export = str(SAMPLES / "spotify_account/Playlist1.json")
+    assert "Listener: me (the home's owner" in run(home, "import", str(SAMPLES / "lastfm")).stdout
+    run(home, "import", export)
+    own = home.status.playlists
+    run(home, "import", export, "--listener", "annabel")
+    assert home.status.playlists == 2 * own > 0
+    run(home, "forget", "--listener", "annabel", "--yes")
+    assert home.status.playlists == own
 
 
 def test_one_listeners_part_of_a_source_is_forgotten(home, library):

@@ -175,7 +175,7 @@ def test_an_unmounted_drive_loses_nothing(user, albums, tmp_path, mount_point_st
     albums.rename(tmp_path / "drive")
     if mount_point_stays:
         albums.mkdir()
-    assert "gone since the last import" in user.mix("-o", "old.m3u8").stderr
+    assert "its files have gone" in user.mix("-o", "old.m3u8", code=2).stderr
     assert "Nothing was deleted" in user.imports(albums)["notes"]
     assert user.playable() == []
     assert "unavailable" in user.mix("-o", "new.m3u8", code=2).stderr
@@ -183,6 +183,15 @@ def test_an_unmounted_drive_loses_nothing(user, albums, tmp_path, mount_point_st
     (tmp_path / "drive").replace(albums)
     user.imports(albums)
     assert (user.playable(), heard_paths(user)) == (before, heard)
+
+
+def test_a_playlist_leaves_out_files_that_have_gone_since_the_import(user, albums, tmp_path):
+    user.imports(albums)
+    (albums / "Ash").rename(tmp_path / "away")
+    assert "gone since the last import" in user.mix("-o", "mix.m3u8").stderr
+    paths = [line for line in Path("mix.m3u8").read_text().splitlines() if line[0] != "#"]
+    assert paths
+    assert all(Path(path).is_file() for path in paths)
 
 
 def test_a_folder_that_was_never_imported_must_exist(user, albums, tmp_path):

@@ -35,6 +35,7 @@ class Playlists:
     names: Sequence[str]
     tracks: Ragged
     ordered: Sequence[bool]  # whether the order means anything
+    owner: str | None = None  # the listener whose export or login they came from
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tunehelm.catalog.dataset import OWNER
 from tunehelm.cli import options
 from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
 from tunehelm.errors import InputError
@@ -130,6 +131,9 @@ def _show_files(format_: str, files: Sequence["FileSummary"]) -> None:
         rows.append([kind.capitalize(), *(f"{number:,}" for number in astuple(total))])
     numbers = [Column(header, numeric=True) for header in ("Added", "Updated", "Already known")]
     show_table([Column(""), *numbers], rows)
+    if listeners := dict.fromkeys(file.listener for file in files if file.listener):
+        advice = " (the home's owner; for someone else's, use --listener)" * (OWNER in listeners)
+        show(f"Listener: {', '.join(listeners)}{advice}")
     if placeholders := sum(file.placeholders for file in files):
         show(f"Placeholders: {placeholders:,} (unknown track ids, kept for a later import)")
     left_out = sum((Counter(file.left_out) for file in files), Counter[str]())

@@ -38,6 +38,7 @@ class FileSummary(BaseModel):
     path: str
     format: str
     counts: dict[str, Count]  # by kind: tracks, playlists, listens and so on
+    listener: str | None = None  # whose history it is, if it is one listener's
     placeholders: int = 0  # ids in this file that nothing has named yet
     left_out: dict[str, int]  # rows, by reason
     notes: list[str]
@@ -158,6 +159,7 @@ class ImportRun:
                 path=_printable(batch.path),
                 format=batch.format,
                 counts=counts,
+                listener=batch.listeners[0] if len(batch.listeners) == 1 else None,
                 left_out=batch.report.left_out,
                 notes=list(map(_printable, batch.report.notes)),
             )

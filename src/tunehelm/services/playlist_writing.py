@@ -24,6 +24,9 @@ def write_mix(
     if prefix is not None and "=" not in prefix:
         prefix = f"{_folder_of(mix, music_folders(home))}={prefix}"
     notes = _unavailable(home, mix, path)
+    if prefix is None:  # another device has its own copies
+        mix, gone = _without_gone_files(home, mix, path)
+        notes += gone
     return notes + write_playlist(mix, path, name=name, relative=relative, prefix=prefix)
 
 
@@ -46,15 +49,26 @@ def _emptied_folders(home: Home) -> list[Path]:
 
 def _unavailable(home: Home, mix: Mix, path: Path) -> list[str]:
     """With no file to play, a mix holds tracks from history, which are not the owner's music."""
-    paths = [track.path for track in mix.tracks if track.path]
-    if mix.tracks and not paths and (folders := _emptied_folders(home)):
+    has_paths = any(track.path for track in mix.tracks)
+    if mix.tracks and not has_paths and (folders := _emptied_folders(home)):
         gone = f"The files in {', '.join(map(str, folders))} are unavailable"
         if lists_only_paths(path):
             raise MissingDataError(f"{gone}, so {path.name} was not written. {_MOUNT}")
         return [f"{gone}, so these tracks are known only from history. {_MOUNT}"]
-    absent = [Path(it) for it in paths if not os.path.isfile(it)]  # noqa: PTH113
-    folders = music_folders(home) if absent else []
-    if count := sum(any(map(file.is_relative_to, folders)) for file in absent):
-        gone = f"Files that have gone since the last import: {count} of {len(paths)}."
-        return [f"{gone} If they were moved or deleted, import their folder. {_MOUNT}"]
     return []
+
+
+def _without_gone_files(home: Home, mix: Mix, path: Path) -> tuple[Mix, list[str]]:
+    """Only a scanned folder's files are judged: a table's paths may be another machine's."""
+    absent = {it.path for it in mix.tracks if it.path and not os.path.isfile(it.path)}  # noqa: PTH113
+    folders = music_folders(home) if absent else []
+    gone = {file for file in absent if any(map(Path(file).is_relative_to, folders))}
+    if not gone:
+        return mix, []
+    there = [track for track in mix.tracks if track.path not in gone]
+    advice = f"If they were moved or deleted, import their folder. {_MOUNT}"
+    if not there:
+        raise MissingDataError(f"{path.name} was not written: its files have gone. {advice}")
+    count = f"{len(mix.tracks) - len(there)} of {len(mix.tracks)}"
+    note = f"{path.name} leaves out the files that have gone since the last import: {count}."
+    return mix.model_copy(update={"tracks": there}), [f"{note} {advice}"]

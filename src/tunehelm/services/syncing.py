@@ -158,6 +158,7 @@ def _playlists(
         [playlist.name for playlist in lists],
         Ragged.of(list(lists.values())),
         [True] * len(lists),
+        batch.listeners[0],
     )
 
 

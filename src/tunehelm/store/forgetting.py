@@ -47,10 +47,10 @@ _leaving = Table(
 
 def count_rows(connection: Connection) -> Iterator[tuple[str, int, int | None, int]]:
     """Each (kind, source, listener, rows) that the store holds."""
-    for kind, table in {"tracks": schema.mentions, "playlists": schema.playlists}.items():
-        query = select(table.c.source_id, func.count()).group_by(table.c.source_id)
-        yield from ((kind, source, None, rows) for source, rows in connection.execute(query))
-    for kind, table in HISTORY.items():
+    said = schema.mentions.c.source_id
+    for source, rows in connection.execute(select(said, func.count()).group_by(said)):
+        yield "tracks", source, None, rows
+    for kind, table in {"playlists": schema.playlists, **HISTORY}.items():
         owners = table.c["listener_id", "source_id"]
         query = select(*owners, func.count()).group_by(*owners)
         for listener, source, rows in bulk.read_rows(connection, query):
@@ -103,11 +103,12 @@ def forget_source(writer: Writer, source: int) -> None:
 def forget_listener(writer: Writer, listener: int, source: int | None) -> None:
     """With a source, only what that said of the listener. Tracks that only they named go too."""
     connection, heard = writer.connection, set[int]()
-    for table in HISTORY.values():
+    for table in (*HISTORY.values(), schema.playlists):
         theirs = table.c.listener_id == listener
         if source is not None:
             theirs &= table.c.source_id == source
-        heard.update(connection.scalars(select(table.c.mention_id).where(theirs).distinct()))
+        if table is not schema.playlists:
+            heard.update(connection.scalars(select(table.c.mention_id).where(theirs).distinct()))
         connection.execute(delete(table).where(theirs))
     if source is None:
         _cascade(connection, schema.listeners, schema.listeners.c.id == listener)

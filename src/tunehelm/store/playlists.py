@@ -10,12 +10,14 @@ from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
 from tunehelm.store.schema.core import ENTRY_TYPE, playlists
 
-# The origin of a playlist that a person or a station made, and that may be learned from.
-_IMPORTED = "imported"
-
 
 def merge_playlists(
-    connection: Connection, source: int, said: Playlists, mention_ids: Ints, changes: Changes
+    connection: Connection,
+    source: int,
+    said: Playlists,
+    owner: int | None,
+    mention_ids: Ints,
+    changes: Changes,
 ) -> dict[str, Count]:
     lists, entries = Count(), Count()
     for block in bulk.blocks(range(len(said.ids))):
@@ -30,7 +32,7 @@ def merge_playlists(
                 "source_id": source,
                 "outside_id": said.ids[at],
                 "name": said.names[at] or old.get("name", ""),
-                "origin": _IMPORTED,
+                "listener_id": owner,
                 "ordered": said.ordered[at],
                 "entries": tracks.astype(ENTRY_TYPE).tobytes(),
             }

@@ -46,8 +46,10 @@ class Writer:
         artists = any(mention.standing == Standing.ARTIST for mention in batch.mentions)
         counts = {"artists" if artists else "tracks": tracks}
         if batch.playlists:
+            name = batch.playlists.owner
+            owner = int(self._ids(schema.listeners, [name])[0]) if name else None
             counts |= merge_playlists(
-                self.connection, source, batch.playlists, mention_ids, self.changes
+                self.connection, source, batch.playlists, owner, mention_ids, self.changes
             )
         if batch.timbres is not None:
             counts["timbres"] = merge_timbres(

@@ -109,7 +109,9 @@ class History:
         batch = Batch(path, format_, self.source, self._mentions, report=self.report)
         if self._playlists:
             names, tracks, ordered = zip(*self._playlists.values(), strict=True)
-            batch.playlists = Playlists(list(self._playlists), names, Ragged.of(tracks), ordered)
+            batch.playlists = Playlists(
+                list(self._playlists), names, Ragged.of(tracks), ordered, self.listener
+            )
         if self._listens:
             places, *numbers = np.array(self._listens).reshape(-1, 5).T
             batch.listens = Listens(np.zeros(len(places), "i4"), places.astype("i4"), *numbers)

@@ -5,6 +5,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    ForeignKey,
     Index,
     Integer,
     LargeBinary,
@@ -110,7 +111,8 @@ playlists = Table(
     reference("source_id", "sources"),
     Column("outside_id", Text, nullable=False),
     Column("name", Text, nullable=False),
-    Column("origin", Text, nullable=False),
+    # Whose export or login it came from. A table's or a playlist file's belongs to nobody.
+    Column("listener_id", Integer, ForeignKey("listeners.id", ondelete="CASCADE")),
     Column("ordered", Boolean, nullable=False),
     # Mention ids as ENTRY_TYPE. A playlist is only ever read or replaced whole.
     Column("entries", LargeBinary, nullable=False),
