@@ -1,5 +1,6 @@
 """A whole home in PostgreSQL, against the same home in SQLite."""
 
+import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from contextlib import closing
 import pytest
 from frozen_home import build
 from served import ids, serving
-from stores import file, heard, row, view
+from stores import TRACKS, file, heard, row, view
 
 from tunehelm import Library
 from tunehelm.errors import InputError
@@ -124,6 +125,14 @@ def test_text_that_postgresql_refuses_comes_back_as_it_was(home):
     ]
     assert "/caf\udce9.mp3" in [it.get("path") for it in tracks.values()]
     assert home.store.fetch("SELECT name FROM listeners WHERE name = ?", ("n\0a\0b",))
+
+
+@pytest.mark.parametrize("home", ["postgres"], indirect=True)
+def test_an_id_that_is_too_long_to_index_is_refused_whole(home):
+    id_ = random.Random(0).randbytes(3000).hex()
+    with pytest.raises(InputError, match="too long"):
+        home.add(f"{TRACKS}{id_},Long,Pike\n")
+    assert home.status.tracks == 0
 
 
 def test_writers_take_turns(home):

@@ -177,6 +177,11 @@ def _explained() -> Iterator[None]:
         cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's error
         if not isinstance(cause, psycopg.Error):
             raise
+        if isinstance(cause, psycopg.errors.ProgramLimitExceeded):
+            raise InputError(
+                "An id, path or name is too long for PostgreSQL to index. Nothing was changed. "
+                "Keep each under 2,700 bytes."
+            ) from None
         said = (cause.diag.message_primary or str(cause)).partition("\n")[0]
         raise StoreError(
             f"Cannot use PostgreSQL: {said}. Nothing was changed. Check {URL_VARIABLE}, and that "
