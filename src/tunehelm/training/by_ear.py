@@ -18,8 +18,9 @@ FEWEST_FOR_CNN = 500  # played tracks; with fewer it is not worth its seconds
 FOLDS = 5
 # Folds are tested until this many tracks have been, which takes one fold wherever the CNN is tried.
 ENOUGH_TESTED = 100
-# Sound must cut the error of tags alone by this many standard errors.
-SURENESS = 2.0
+# Sound must cut the error of tags alone by this many standard errors. The gain is the square of a
+# fitted weight, so 1 here is that weight at two standard errors above zero.
+SURENESS = 1.0
 
 
 def is_audible(data: Dataset, use: str) -> bool:
