@@ -42,7 +42,8 @@ class Models:
 
     def engine(self, method: str) -> Engine:
         """The method's engine for the store as it is now, fitted first if there is none."""
-        revision = self._home.store().revision()
+        store = self._home.store()
+        revision = store.revision() if self.waits else ""  # a server asks twice in each request
         model = self._current(method)
         if self.waits and (model is None or model.origin.revision != revision):
             shelf = self._shelf(method)
