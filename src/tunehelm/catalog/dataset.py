@@ -179,8 +179,8 @@ class Dataset:
 def faded(age_seconds: Floats) -> Floats:
     """What a play of this age still says of someone's taste, from 1 down."""
     days = np.nan_to_num(age_seconds) / DAY_SECONDS
-    parts = zip(FADING_SHARES, HALF_LIFE_DAYS, strict=True)
-    return 1 - sum(share * (1 - 0.5 ** (days / half_life)) for share, half_life in parts)
+    lost = 1 - 0.5 ** (np.asarray(days)[..., None] / HALF_LIFE_DAYS)
+    return 1 - lost @ FADING_SHARES
 
 
 def clock_hands(times: Floats | float) -> Floats:

@@ -73,7 +73,7 @@ class Person:
         artists = np.append(data.catalog.artists.first[tracks] + 1, 0)
 
         def by_artist(values: Floats) -> Floats:
-            return np.bincount(artists, values * (artists > 0), len(data.catalog.artists) + 1)
+            return _sums(artists, values * (artists > 0), len(data.catalog.artists) + 1)
 
         artist_plays = by_artist(plays)
         artist_liking = ARTIST_SKIP_PULL * _kept(

@@ -24,7 +24,7 @@ def sides_of(data: Dataset, fondness: Floats, vectors: Floats | None, count: int
     # A track with no artist stands for itself.
     artists = data.catalog.artists
     groups = np.where(artists.first >= 0, artists.first, len(artists) + np.arange(len(fondness)))
-    weights = np.bincount(groups, fondness)
+    weights = np.bincount(groups, fondness).astype(float)
     leading = np.sort(best(weights, LEADING_ARTISTS))
     leading = leading[weights[leading] > 0]
     places = np.full(len(weights), UNPLACED)
