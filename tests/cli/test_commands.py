@@ -78,10 +78,13 @@ def test_every_field_of_a_request_has_an_option(run, requests):
         "--artist-gap 0 --album-gap 9 --main-versions --long 1 --same-artist 1 --same-label -1"
     )
     run("mix --minutes 45 --toward t9 --curve peak --exclude-track t2 --include long")
-    everything, timed = requests  # --to needs a player, and is tested with them
-    assert everything.model_fields_set | timed.model_fields_set == set(MixRequest.model_fields) - {
-        "player"
-    }
+    run(
+        "mix --played t1 --track-separation 240 --artist-separation 60 --album-separation 90 "
+        "--quota 'at least 2 an hour where year>=2000' --pin 1=t2 --strict"
+    )
+    everything, timed, _ = requests
+    given = {name for request in requests for name in request.model_fields_set}
+    assert given == set(MixRequest.model_fields) - {"player"}  # --to is tested with the players
     assert everything.steer == Steer(
         taste=0.9,
         smooth=0,
