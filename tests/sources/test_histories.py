@@ -112,6 +112,20 @@ def test_playlist_counts(home, pattern, playlists, entries, tracks, left_out):
         assert (home.status.tracks, sum(summary.left_out.values())) == (tracks, left_out)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "liked", "disliked"),
+    [
+        ("spotify_account/YourLibrary.json", 3, 1),
+        (LISTENBRAINZ_ZIP, 1, 1),
+        ("lastfm/api_single_extended.json", 1, 0),
+    ],
+)
+def test_likes_after_one_import_and_after_two(home, pattern, liked, disliked):
+    for _ in range(2):
+        home.add(*samples(pattern))
+        assert sorted(home.data.ratings.values) == [-1] * disliked + [1] * liked
+
+
 def test_a_zip_gives_what_its_folder_gives(tmp_path):
     zipped, unpacked = Home(tmp_path / "a"), Home(tmp_path / "b")
     zipped.add(*samples("spotify_account.zip"))
