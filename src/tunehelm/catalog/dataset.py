@@ -94,6 +94,10 @@ class Heard:
     lasting: Floats  # the plays, each faded by its age
     hours: Floats  # (pairs, 2): the sum of `clock_hands` over the plays
 
+    def span(self, listener: int) -> slice:
+        """Where a listener's rows are. NOBODY has none."""
+        return slice(0) if listener == NOBODY else self.tracks.span(listener)
+
 
 @dataclass(frozen=True)
 class Dataset:

@@ -4,7 +4,6 @@ import errno
 import logging
 import sqlite3
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -48,7 +47,7 @@ class Commands(TyperGroup):
     """Loads only the command that was called, so that it starts fast."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [name for name, module in _MODULE_OF.items() if find_spec(f"tunehelm.cli.{module}")]
+        return list(_MODULE_OF)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in _MODULE_OF:

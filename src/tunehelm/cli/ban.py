@@ -7,6 +7,7 @@ import typer
 from tunehelm.catalog.lately import BanKind
 from tunehelm.cli import options
 from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
+from tunehelm.mixing.filters import counted
 
 EPILOG = options.examples(
     'tunehelm ban "queen radio ga ga" --artist Nickelback',
@@ -52,10 +53,8 @@ def run(
         for kind, name in named:
             entry = change(kind, name, listener=listener)
             if not as_json:
-                tracks_word = f"{entry.tracks:,} track{'' if entry.tracks == 1 else 's'}"
-                show(
-                    f"{'Unbanned' if undo else 'Banned'} the {kind} {entry.label} ({tracks_word})."
-                )
+                done, reach = "Unbanned" if undo else "Banned", counted(entry.tracks, "track")
+                show(f"{done} the {kind} {entry.label} ({reach}).")
         bans = library.bans(listener=listener)
     if as_json:
         show_json({"bans": [ban.model_dump() for ban in bans]})

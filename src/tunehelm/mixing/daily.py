@@ -1,6 +1,5 @@
 """A day's mixes: one for each side of a listener's taste. The date is their only random seed."""
 
-from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 
@@ -130,8 +129,8 @@ def _todays(stock: Bools, songs: Ints, length: int, day: int) -> Bools:
 
 def _name(catalog: Catalog, tracks: Ints, fondness: Floats, taken: list[str]) -> str:
     """Such as "Jazz: Miles Davis, Bill Evans and more"."""
-    artists = [name for name, _ in _shares(catalog.artists, tracks, fondness).most_common(2)]
-    genres = _shares(catalog.genres, tracks, fondness).most_common(3)
+    artists = [name for name, _ in _shares(catalog.artists, tracks, fondness, 2)]
+    genres = _shares(catalog.genres, tracks, fondness, 3)
     fresh = [
         name
         for name, share in genres
@@ -143,7 +142,8 @@ def _name(catalog: Catalog, tracks: Ints, fondness: Floats, taken: list[str]) ->
     return ": ".join([*fresh[:1], by or like])
 
 
-def _shares(labels: Labels, tracks: Ints, fondness: Floats) -> Counter[str]:
+def _shares(labels: Labels, tracks: Ints, fondness: Floats, count: int) -> list[tuple[str, float]]:
+    """The labels with the largest shares of these tracks' fondness, the largest first."""
     credits, weights = labels.of_track.take(tracks), fondness[tracks] / fondness[tracks].sum()
     totals = np.bincount(credits.values, weights[credits.owners])
-    return Counter({labels.names[label]: totals[label] for label in np.argsort(-totals)[:3]})
+    return [(labels.names[label], totals[label]) for label in np.argsort(-totals)[:count]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats, Ints
-from tunehelm.catalog.dataset import DAY_SECONDS, NOBODY, Dataset
+from tunehelm.catalog.dataset import DAY_SECONDS, Dataset
 from tunehelm.catalog.kinds import Kind
 from tunehelm.mixing.bans import banned
 from tunehelm.mixing.method import Context
@@ -55,7 +55,7 @@ def out_of_place(
 def last_heard(data: Dataset, context: Context) -> Floats:
     """For each track, when the listener last played any version of it; NaN if never."""
     heard, songs, fresh = data.heard, data.catalog.songs, context.lately.plays
-    own = slice(0) if context.listener == NOBODY else heard.tracks.span(context.listener)
+    own = heard.span(context.listener)
     times = np.full(len(songs), np.nan)
     np.fmax.at(times, songs[heard.tracks.values[own]], heard.last_times[own])
     np.fmax.at(times, songs[fresh.tracks], fresh.times)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats, Ints
-from tunehelm.catalog.dataset import NOBODY, Dataset, Marks, clock_hands, faded
+from tunehelm.catalog.dataset import Dataset, Marks, clock_hands, faded
 from tunehelm.catalog.lately import Lately
 
 # A rating of 1 multiplies a track's odds by e to this power, and one of -1 divides them.
@@ -44,7 +44,7 @@ class Person:
     def of(cls, data: Dataset, listener: int, lately: Lately, now: float) -> Self | None:
         """None if nothing is known of them."""
         heard = data.heard
-        own = slice(0) if listener == NOBODY else heard.tracks.span(listener)
+        own = heard.span(listener)
         fresh, skips = lately.plays, _joined(data.skips.by(listener), lately.skips)
         ratings = _joined(data.ratings.by(listener), lately.ratings)
         played = np.concatenate([heard.tracks.values[own], fresh.tracks])

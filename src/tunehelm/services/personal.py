@@ -16,7 +16,7 @@ from tunehelm.store.lately import read_bans, read_lately, read_logged, stored_na
 def lately_of(store: Store, data: Dataset, listener: str | None) -> Lately:
     name, row = _identify(store, data, listener)
     heard = data.heard
-    known = heard.last_times[slice(0) if row == NOBODY else heard.tracks.span(row)]
+    known = heard.last_times[heard.span(row)]
     since = np.fmax.reduce(np.append(known, data.skips.by(row).times), initial=0)
     lately = read_lately(store.fetch, name, data.catalog.ids, float(since))
     on_player = partial(playable_on, store, data.catalog.ids, listener)
