@@ -26,6 +26,30 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return places
 
 
+def order_by(*keys: Ints | Bools) -> Ints:
+    """The stable order of rows by integer keys, of which the first counts most.
+
+    NumPy sorts plain integers several times faster than it finds an order, so each key is sorted
+    with its row's place in its lowest bits.
+    """
+    order = places = np.arange(len(keys[0]))
+    bits = len(places).bit_length()
+    for key in reversed(keys):
+        packed = (key if order is places else key[order]).astype(np.int64)
+        if (packed[1:] >= packed[:-1]).all():
+            continue
+        packed -= packed.min()
+        if packed.max() >> (63 - bits):
+            order = order[packed.argsort(kind="stable")]
+            continue
+        packed <<= bits
+        packed |= places
+        packed.sort()
+        packed &= (1 << bits) - 1
+        order = packed if order is places else order[packed]
+    return order
+
+
 def best(scores: Floats, count: int) -> Ints:
     """Where the `count` highest scores are, in no order."""
     if count >= len(scores):
@@ -69,8 +93,8 @@ class Ragged:
     @classmethod
     def grouped(cls, rows: Ints, values: Ints, row_count: int) -> Self:
         """Put each value in its row, keeping their order."""
-        order = np.argsort(rows, kind="stable")
-        return cls(offsets_of(np.bincount(rows, minlength=row_count)), values[order].astype("i4"))
+        offsets = offsets_of(np.bincount(rows, minlength=row_count))
+        return cls(offsets, values[order_by(rows)].astype(np.int32, copy=False))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Floats, Ints
+from tunehelm.catalog.arrays import Bools, Floats, Ints, order_by
 from tunehelm.catalog.batch import SKIP_UNDER_MS, Tallies
 
 # Two sources' clocks, and their ideas of when a track starts, differ by up to this.
@@ -49,18 +49,17 @@ def each_once(history: History) -> History:
 
     They are compared by song, since two sources may have led to two copies of it.
     """
-    pairs = history.listeners.astype(np.int64) << 32 | history.songs
-    order = np.lexsort((history.times, pairs))
-    apart = run_starts(pairs[order])
+    order = order_by(history.listeners, history.songs, history.times)
+    apart = run_starts(history.listeners[order], history.songs[order])
     # One source may stamp the start and the other the end.
     lengths = np.maximum.reduceat(history.seconds[order], np.flatnonzero(apart))
     reach = np.maximum(SAME_LISTEN_SECONDS, lengths + _LATE_SECONDS)[apart.cumsum() - 1]
     apart[1:] |= np.diff(history.times[order]) > reach[1:]
     crowded = ~(apart & np.append(apart[1:], True))
     rows, bouts = order[crowded], apart.cumsum()[crowded]
-    kept = np.concatenate([order[~crowded], rows[_best_telling(history.take(rows), bouts)]])
-    keys = (history.tracks, history.turns, history.times, history.listeners)
-    return history.take(kept[np.lexsort([key[kept] for key in keys])])
+    kept = np.append(order[~crowded], rows[_best_telling(history.take(rows), bouts)])
+    keys = history.listeners, history.times, history.turns, history.tracks
+    return history.take(kept[order_by(*(key[kept] for key in keys))])
 
 
 def _best_telling(history: History, bouts: Ints) -> Ints:
@@ -104,7 +103,7 @@ def beyond(counts: Tallies, tellers: Ints, listeners: Ints, tracks: Ints) -> Tal
     if not len(counts.tracks):
         return counts
     pairs = counts.listeners.astype(np.int64) << 32 | counts.tracks
-    order = np.lexsort((tellers, pairs))
+    order = order_by(pairs, tellers)
     starts = np.flatnonzero(run_starts(pairs[order], tellers[order]))
     pairs, sums = pairs[order][starts], np.add.reduceat(counts.values[order], starts)
     starts = np.flatnonzero(run_starts(pairs))

@@ -74,6 +74,11 @@ class Mention:
         )
 
     @property
+    def is_bare(self) -> bool:
+        """Whether it is an id and nothing else, as in a table of listens."""
+        return self.standing == Standing.PLACEHOLDER and self == Mention(self.id)
+
+    @property
     def is_copy(self) -> bool:
         """Whether it stands for a file or a server's track, even one that has gone missing."""
         return bool(self.locations) or self.standing == Standing.PLAYABLE

@@ -34,6 +34,7 @@ class _Letters(dict[int, str]):
 _LETTERS = _Letters()
 
 
+@lru_cache(maxsize=2**15)
 def fold(name: str) -> str:
     """Lower-case words, without accents or punctuation. A name such as "!!!" stays as it is."""
     if name.isascii() and name.replace(" ", "").isalnum():

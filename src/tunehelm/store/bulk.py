@@ -6,10 +6,24 @@ from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
-from sqlalchemy import Connection, Executable, Select, Table, bindparam, func, select, update
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Connection,
+    Executable,
+    Float,
+    Integer,
+    Select,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    func,
+    select,
+    update,
+)
 
 from tunehelm.catalog.arrays import Floats
-from tunehelm.store.dialects import insert_rows
 
 T = TypeVar("T")
 Query = Select[*tuple[Any, ...]]
@@ -50,13 +64,22 @@ def update_by_id(connection: Connection, table: Table, rows: Mapping[int, dict[s
 
 
 def read_numbers(connection: Connection, query: Query) -> Floats:
-    """A query's result as a (rows, columns) array, with NaN for NULL."""
-    parts = [np.zeros((0, len(query.selected_columns)))]
-    # The driver's tuples convert several times faster than SQLAlchemy's rows.
-    with closing(connection.execute(query)) as result:
-        while rows := result.cursor.fetchmany(BLOCK_ROWS):
-            parts.append(np.array(rows, np.float64))
-    return np.concatenate(parts)
+    """A query's result as a (rows, columns) array, with NaN for NULL. No integer may be -1.
+
+    Integers arrive as one text for each column, three times faster than as rows.
+    """
+    columns = query.subquery().c
+    if any(isinstance(column.type, Float) for column in columns):
+        return np.array(list(read_rows(connection, query)), np.float64).reshape(-1, len(columns))
+    texts = connection.execute(select(*map(_joined, columns))).one()
+    numbers = np.array([np.fromstring(text or "", np.int64, sep=",") for text in texts], np.float64)
+    numbers[numbers == -1] = np.nan
+    return numbers.T
+
+
+def _joined(column: ColumnElement[Any]) -> ColumnElement[str]:
+    number = cast(column, Integer) if isinstance(column.type, Boolean) else column
+    return func.aggregate_strings(cast(func.coalesce(number, -1), Text), ",")
 
 
 def read_rows(connection: Connection, query: Query) -> Iterator[Any]:
@@ -64,19 +87,3 @@ def read_rows(connection: Connection, query: Query) -> Iterator[Any]:
     with closing(connection.execute(query)) as result:
         while rows := result.cursor.fetchmany(LOOKUP_ROWS):
             yield from rows
-
-
-def insert_numbers(connection: Connection, table: Table, rows: Floats) -> None:
-    """Insert a (rows, columns) array, with NULL for NaN."""
-    insert_rows(connection, table, list(zip(*as_values(table, rows), strict=True)))
-
-
-def as_values(table: Table, rows: Floats) -> list[list[Any]]:
-    """Each column of the array as Python values of the table's type."""
-    columns = []
-    for column, numbers in zip(table.columns, rows.T, strict=True):
-        missing = np.isnan(numbers)
-        values = np.where(missing, 0, numbers).astype(column.type.python_type).astype(object)
-        values[missing] = None
-        columns.append(values.tolist())
-    return columns

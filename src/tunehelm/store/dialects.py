@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Column, ColumnElement, Connection, Table, select, update
+
+from tunehelm.catalog.arrays import Floats
+
+# SQLite takes rows twice as fast when each statement has many.
+_ROWS_A_STATEMENT = 500
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
@@ -12,13 +19,45 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
     if not rows:
         return
     if _is_sqlite(connection):
-        connection.exec_driver_sql(str(table.insert().compile(connection)), list(rows))
+        _insert_cells(connection, table, list(chain.from_iterable(rows)))
         return
-    names = ", ".join(f'"{column.name}"' for column in table.c)
     cursor: Any = connection.connection.cursor()
-    with closing(cursor), cursor.copy(f'COPY "{table.name}" ({names}) FROM STDIN') as copy:
+    with closing(cursor), cursor.copy(f'COPY "{table.name}" ({_names(table)}) FROM STDIN') as copy:
         for row in rows:
             copy.write_row(row)
+
+
+def insert_numbers(connection: Connection, table: Table, rows: Floats) -> None:
+    """Insert a (rows, columns) array, with NULL for NaN."""
+    if _is_sqlite(connection):  # which stores NaN as NULL, and a whole float as an integer
+        _insert_cells(connection, table, rows.ravel().tolist())
+    else:
+        insert_rows(connection, table, list(zip(*as_values(table, rows), strict=True)))
+
+
+def as_values(table: Table, rows: Floats) -> list[list[Any]]:
+    """Each column of the array as Python values of the table's type."""
+    columns = []
+    for column, numbers in zip(table.columns, rows.T, strict=True):
+        missing = np.isnan(numbers)
+        values = np.where(missing, 0, numbers).astype(column.type.python_type).astype(object)
+        values[missing] = None
+        columns.append(values.tolist())
+    return columns
+
+
+def _insert_cells(connection: Connection, table: Table, cells: list[Any]) -> None:
+    """cells: the rows, end to end."""
+    width = len(table.c)
+    opening = f'INSERT INTO "{table.name}" ({_names(table)}) VALUES '
+    for start in range(0, len(cells), width * _ROWS_A_STATEMENT):
+        some = cells[start : start + width * _ROWS_A_STATEMENT]
+        marks = ", ".join([f"({', '.join('?' * width)})"] * (len(some) // width))
+        connection.exec_driver_sql(opening + marks, tuple(some))
+
+
+def _names(table: Table) -> str:
+    return ", ".join(f'"{column.name}"' for column in table.c)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Table, select, union_all
 
 from tunehelm.catalog.arrays import Bools, Floats, Ints
 from tunehelm.catalog.batch import LIVE, TABLES, Outcome, Tallies
@@ -32,7 +32,8 @@ class Known:
     has_album: Bools
 
     @classmethod
-    def read(cls, connection: Connection) -> Self:
+    def read(cls, connection: Connection, listener_ids: Sequence[int] | None = None) -> Self:
+        """listener_ids: if given, only what they have played or skipped is sure to be there."""
         track, said = schema.identities.c, schema.mentions.c
         query = select(
             said.id,
@@ -43,8 +44,15 @@ class Known:
             said.has_id,
             said.album != "",
         ).join_from(schema.mentions, schema.identities)
+        if listener_ids is not None and len(listener_ids) <= LISTENERS_AT_ONCE:
+            tables = schema.listens, schema.play_counts, schema.skip_counts
+            theirs = (
+                select(it.c.mention_id).where(it.c.listener_id.in_(listener_ids)) for it in tables
+            )
+            query = query.where(said.id.in_(union_all(*theirs)))
         rows = bulk.read_numbers(connection, query)
-        by_id = np.zeros((int(rows[:, 0].max(initial=0)) + 1, rows.shape[1]))
+        by_id = np.zeros((int(rows[:, :2].max(initial=0)) + 1, rows.shape[1]))
+        by_id[rows[:, 1].astype(np.int32), 2] = rows[:, 2]  # a head may be no row
         by_id[rows[:, 0].astype(np.int32)] = rows
         _, heads, playable, songs, length_ms, has_id, has_album = by_id.T
         numbers = np.unique(songs, return_inverse=True)[1].astype(np.int32)
@@ -97,10 +105,9 @@ class _Reader:
 
     def listens(self, listener_ids: Sequence[int]) -> History:
         said, known = schema.listens.c, self._known
-        unsaid = [func.coalesce(it, -1) for it in (said.outcome, said.ms_played, said.shuffled)]
-        query = select(*said["listener_id", "mention_id", "source_id", "time", "turn"], *unsaid)
-        rows = bulk.read_numbers(self._connection, query.where(said.listener_id.in_(listener_ids)))
-        whose, mentions, sources, times, turns, outcomes, ms_played, shuffled = rows.T.astype("i8")
+        query = select(schema.listens).where(said.listener_id.in_(listener_ids))
+        columns = np.nan_to_num(bulk.read_numbers(self._connection, query).T, nan=-1).astype("i8")
+        whose, times, mentions, sources, turns, outcomes, ms_played, shuffled = columns
         timed = ms_played >= 0
         detail = TIMED * timed + 4 * (shuffled >= 0) + 2 * (outcomes >= 0)
         detail += known.has_album[mentions]

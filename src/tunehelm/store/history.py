@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Connection, Table, bindparam, select, tuple_, update
 
-from tunehelm.catalog.arrays import Floats, Ints
+from tunehelm.catalog.arrays import Floats, Ints, order_by
 from tunehelm.catalog.batch import Count
 from tunehelm.catalog.listens import run_starts
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
+from tunehelm.store.dialects import as_values, insert_numbers
 
 
 def merge_rows(
@@ -21,14 +22,14 @@ def merge_rows(
     rows with one key, only the first is counted.
     """
     keys = [np.asarray(column, np.int64) for column in columns[: len(table.primary_key)]]
-    order = np.lexsort(keys[::-1])
+    order = order_by(*keys)
     order = order[run_starts(*(key[order] for key in keys))]
     count = Count()
     for start in range(0, len(order), bulk.BLOCK_ROWS):
         block = order[start : start + bulk.BLOCK_ROWS]
         rows = np.column_stack([column[block] for column in columns]).astype(np.float64)
         places, stored = _stored_rows(connection, table, rows)
-        bulk.insert_numbers(connection, table, np.delete(rows, places, axis=0))
+        insert_numbers(connection, table, np.delete(rows, places, axis=0))
         updated = _update(connection, table, stored, rows[places], changes)
         count.added += len(rows) - len(places)
         count.updated += updated
@@ -45,8 +46,9 @@ def turns(listeners: Ints, times: Floats) -> Ints:
     rows = np.arange(len(times))
     steps = np.diff(times)[listeners[1:] == listeners[:-1]]
     newest_first = (steps < 0).sum() > (steps > 0).sum()
-    order = np.lexsort((-rows if newest_first else rows, times, listeners))
-    starts = run_starts(listeners[order], times[order].astype(np.int64))
+    seconds, fractions = np.divmod((1e6 * times).astype(np.int64), 10**6)
+    order = order_by(listeners, seconds, fractions, -rows if newest_first else rows)
+    starts = run_starts(listeners[order], seconds[order])
     numbers = np.empty(len(times), np.int32)
     numbers[order] = rows - np.maximum.accumulate(rows * starts)
     return numbers
@@ -66,8 +68,10 @@ def _stored_rows(connection: Connection, table: Table, rows: Floats) -> tuple[In
         ),
     )
     stored = bulk.read_numbers(connection, query)
+    if not len(stored):
+        return np.zeros(0, np.int64), stored
     both = np.concatenate([stored[:, : len(key)].astype(np.int64), keys])
-    order = np.lexsort(both.T[::-1])
+    order = order_by(*both.T)
     seconds = np.flatnonzero(~run_starts(*both[order].T))
     return order[seconds] - len(stored), stored[order[seconds - 1]]
 
@@ -84,7 +88,7 @@ def _update(
     statement = update(table).where(
         *(column == bindparam(f"key_{column.name}") for column in table.primary_key)
     )
-    rows = zip(*bulk.as_values(table, new), strict=True)
+    rows = zip(*as_values(table, new), strict=True)
     bulk.execute_each(connection, statement, [dict(zip(names, row, strict=True)) for row in rows])
     changes.replace(old[:, news].tolist(), new[:, news].tolist())
     return len(new)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, delete, select
 
 from tunehelm.catalog.mentions import Mention, track_of
+from tunehelm.catalog.records import Standing
 from tunehelm.matching.naming import name_tracks
 from tunehelm.matching.profiles import Profile, Rank
 from tunehelm.matching.resolving import Group, Verdict, resolve
@@ -35,6 +36,11 @@ class Identity(NamedTuple):
     standing: int
     song: int
     length_ms: int
+
+    @property
+    def as_counted(self) -> tuple[int, ...]:
+        """What the totals of anyone who has heard it depend on."""
+        return self.head_id, self.standing == Standing.PLAYABLE, self.song, self.length_ms
 
 
 class Linker:
@@ -99,7 +105,7 @@ class Linker:
             self.has_renamed |= any(old[id_].track_id != new[id_].track_id for id_ in earlier)
             self._connection.execute(delete(identities).where(identities.c.mention_id.in_(changed)))
             insert_rows(self._connection, identities, [new[id_] for id_ in changed])
-            if earlier:  # anyone may have heard them
+            if any(old[id_].as_counted != new[id_].as_counted for id_ in earlier):
                 forget_totals(self._connection)
 
 

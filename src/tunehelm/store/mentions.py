@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
@@ -19,6 +19,14 @@ from tunehelm.store.dialects import insert_rows
 from tunehelm.store.schema.core import locations, mentions, sources
 
 _encode_names = lru_cache(2**12)(json.dumps)
+
+
+class _Found(NamedTuple):
+    """All that a bare id needs to know of the mention that it names."""
+
+    id: int
+    standing: int
+    has_id: bool
 
 
 @dataclass
@@ -78,18 +86,26 @@ def merge_mentions(
     connection: Connection, source: int, said: Sequence[Mention], count: Count, changes: Changes
 ) -> Merged:
     """Write one block. `count` takes in the mentions that say more than an id."""
-    wanted = mentions.c.outside_id.in_([mention.id for mention in said])
-    stored = read_mentions(connection, (mentions.c.source_id == source) & wanted)
-    id_of = {mention.id: id_ for id_, mention in stored.items()}
-    familiar = _known_by_names(connection, [it for it in said if it.id not in id_of])
+    found = _found(connection, source, [mention.id for mention in said])
+    telling = [
+        found[it.id].id
+        for it in said
+        if it.id in found and not (found[it.id].has_id and it.is_bare)
+    ]
+    stored = read_mentions(connection, mentions.c.id.in_(telling))
+    familiar = _known_by_names(connection, [it for it in said if it.id not in found])
     # A table may add a column at a time. A scan says all, so a tag that it lacks is gone.
     whole = connection.scalar(select(sources.c.name).where(sources.c.id == source)) != TABLES
     first_free = bulk.next_id(connection, mentions)
     merged = Merged()
     for mention in said:
-        id_ = id_of.get(mention.id, first_free + len(merged.added))
+        row = found.get(mention.id)
+        id_ = row.id if row else first_free + len(merged.added)
         merged.ids.append(id_)
         old = stored.get(id_)
+        if row and not old:
+            merged.placeholders += [id_] * (row.standing == Standing.PLACEHOLDER)
+            continue
         new = old.updated_by(mention) if old and not (whole and mention.is_copy) else mention
         if new != old:
             (merged.updated if old else merged.added)[id_] = new
@@ -101,12 +117,19 @@ def merge_mentions(
             count.added += 1
         elif new != old:
             count.updated += 1
-        elif mention != Mention(mention.id):
+        elif not mention.is_bare:
             count.known += 1
     _write(connection, source, merged.added, merged.updated)
     changes.add(len(merged.added))
     changes.replace(map(stored.get, merged.updated), merged.updated.values())
     return merged
+
+
+def _found(connection: Connection, source: int, outside_ids: Sequence[str]) -> dict[str, _Found]:
+    said = mentions.c
+    query = select(*said["outside_id", "id", "standing", "has_id"]).filter_by(source_id=source)
+    rows = bulk.read_rows(connection, query.where(said.outside_id.in_(outside_ids)))
+    return {row[0]: _Found(*row[1:]) for row in rows}
 
 
 def _known_by_names(connection: Connection, new: Sequence[Mention]) -> set[str]:

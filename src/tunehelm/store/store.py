@@ -173,7 +173,7 @@ class Store:
             self.path, BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
         )
         connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA cache_size = -65536")  # in KiB
+        connection.execute("PRAGMA cache_size = -262144")  # at most, in KiB
         return connection
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from tunehelm.catalog.arrays import Floats
 from tunehelm.catalog.records import Standing
 from tunehelm.store import bulk
 from tunehelm.store.analyses import count_analysed
-from tunehelm.store.dialects import turned_writer
+from tunehelm.store.dialects import insert_numbers, turned_writer
 from tunehelm.store.hearing import Known, read_hearings
 from tunehelm.store.schema.core import identities, listener_totals, listeners, playlists
 
@@ -47,7 +47,7 @@ def read_listener_totals(connection: Connection) -> Floats:
     counted = _count(connection, missing)
     # A reader that turns writer is refused at once if another is at work. It counts again later.
     with suppress(OperationalError), turned_writer(connection):
-        bulk.insert_numbers(connection, listener_totals, counted)
+        insert_numbers(connection, listener_totals, counted)
     return np.concatenate([stored, counted])
 
 
@@ -60,7 +60,7 @@ def forget_totals(connection: Connection, listener_ids: Sequence[int] | None = N
 
 
 def _count(connection: Connection, listener_ids: Sequence[int]) -> Floats:
-    known, size = Known.read(connection), len(listener_ids)
+    known, size = Known.read(connection, listener_ids), len(listener_ids)
     plays, skips, playable = np.zeros((3, size))
     for listens, more_plays, more_skips in read_hearings(
         connection, listener_ids, known, known.heads
