@@ -22,7 +22,6 @@ TRACKS_FOR_A_PLAYLIST, PLAYLIST_LENGTH = 50, 25
 SCENES_A_LISTENER, FAVOURITES_A_SCENE = 3, 30
 SUCCESSOR_SHARE, FAVOURITE_SHARE, SKIPPED_SHARE = 0.25, 0.35, 0.12
 START, DAYS = 1_700_000_000, 730
-TABLES = "tracks.csv", "playlists.csv", "listens.csv"
 
 _COMMON_WORDS = "love the you night my in of me heart time blue don't home rain fire girl dream"
 _SYLLABLES = "ba be cor da del en fa gri ho is jo ka lu mi na o pe qui ra sol ta u ve wyn é ø"
@@ -35,11 +34,10 @@ def write_tables(folder: Path, size: int) -> None:
     rng = np.random.default_rng(0)
     scenes = _Scenes(size, rng)
     folder.mkdir(parents=True, exist_ok=True)
-    tracks, playlists, listens = (folder / name for name in TABLES)
-    _write(tracks, _tracks(scenes, rng), "'t' || track_id AS track_id")
-    _write(playlists, _playlists(scenes, rng), "'t' || track_id AS track_id")
+    _write(folder / "tracks.csv", _tracks(scenes, rng), "'t' || track_id AS track_id")
+    _write(folder / "playlists.csv", _playlists(scenes, rng), "'t' || track_id AS track_id")
     _write(
-        listens,
+        folder / "listens.csv",
         _listens(scenes, rng),
         "'u' || listener AS listener, 't' || track_id AS track_id, "
         "make_timestamp(time * 1000000) AS time",

@@ -7,6 +7,7 @@ from threading import Event
 
 import pytest
 from homes import add_track
+from served import ids, serving
 from sqlalchemy import event
 
 from tunehelm import Library, locks
@@ -36,6 +37,22 @@ def test_a_second_writer_says_that_it_waits_and_then_succeeds(home, library, sai
             assert library.mix(method="markov").tracks
         importing.result()
     assert library.status().tracks == 34
+
+
+def test_the_server_answers_during_a_long_write_and_its_own_writes_wait(home, said_waiting):
+    feedback = {"track_id": "t1", "outcome": "finish"}
+    with serving(home) as site, ThreadPoolExecutor(2) as pool, closing(Store.open(home)) as store:
+        before = site.library.status().plays
+        with store.transaction(write=True):
+            writes = [
+                pool.submit(site.bob.post, "/v1/feedback", json=feedback),
+                pool.submit(site.ann.post, "/v1/radio", json={"seeds": ["t1"]}),
+            ]
+            assert said_waiting.wait(60)
+            assert ids(site.owner.post("/v1/mix", json={"seeds": ["t1"]}))
+            assert not any(it.done() for it in writes)
+        assert [it.result().status_code for it in writes] == [204, 201]
+        assert site.library.status().plays == before + 1
 
 
 @pytest.mark.parametrize(

@@ -39,3 +39,19 @@ def test_plays_of_a_streamed_version_make_the_owned_one_a_favourite(engine):
     found = reasons(engine, length=2, steer={"familiar": 1, "taste": 0})
     assert sorted(found) == ["owned", "studio"]
     assert "you played it 7 times" in found["owned"]
+
+
+@pytest.mark.parametrize(
+    ("familiar", "length", "said"),
+    [
+        (-1, 3, ""),
+        (-1, 4, "Only 3 tracks that you have not played"),
+        (1, 5, "that you have played"),
+    ],
+)
+def test_a_mix_says_when_it_is_filled_from_the_other_side(engine, familiar, length, said):
+    request = MixRequest(length=length, steer={"familiar": familiar})
+    notes = [
+        it for it in engine.answer(request, Lately(plays=ONE_RADIO_PLAY)).notes if "fill" in it
+    ]
+    assert [said in note for note in notes] == [True] * bool(said)

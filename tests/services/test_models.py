@@ -9,6 +9,7 @@ from toys import ids_of
 from tunehelm import Engine, InputError, Library, MissingDataError
 from tunehelm.errors import NotReadyError
 from tunehelm.methods import method_class
+from tunehelm.services import models_age
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +77,24 @@ def test_a_change_is_laid_over_once_and_the_old_folder_goes(home, calls):
     assert calls == ["fit", "laid_over"]
     [current] = folders(home)
     assert current != old
+
+
+def test_a_large_model_is_laid_over_only_by_refresh_or_for_a_new_seed(
+    home, calls, caplog, monkeypatch
+):
+    monkeypatch.setattr(models_age, "MOST_ENTRIES_AT_ONCE", 0)
+    train(home)
+    add_track(home, "new")
+    assert "new" not in ranking(home)
+    assert "tunehelm refresh" in caplog.text
+    with Library.open(home) as library:
+        library.refresh("markov")
+        assert "new" in ranking(home)
+        add_track(home, "newer")
+        assert library.radio("newer", method="markov").next()
+        add_track(home, "newest")
+        assert library.mix("newest", method="markov").tracks
+    assert calls == ["fit", *["laid_over"] * 3]
 
 
 def test_an_import_that_changes_nothing_costs_the_model_nothing(home, calls):

@@ -38,16 +38,41 @@ def order_by(*keys: Ints | Bools) -> Ints:
         packed = (key if order is places else key[order]).astype(np.int64)
         if (packed[1:] >= packed[:-1]).all():
             continue
-        packed -= packed.min()
-        if packed.max() >> (63 - bits):
+        least = int(packed.min())
+        if (int(packed.max()) - least) >> (63 - bits):
             order = order[packed.argsort(kind="stable")]
             continue
+        packed -= least
         packed <<= bits
         packed |= places
         packed.sort()
         packed &= (1 << bits) - 1
         order = packed if order is places else order[packed]
     return order
+
+
+def distinct(values: Ints) -> Ints:
+    """`np.unique`, which from NumPy 2.3 hashes, and takes thirty times as long on large arrays."""
+    values = np.sort(values)
+    return values[run_starts(values)]
+
+
+def numbered(values: Ints) -> tuple[Ints, Ints]:
+    """The distinct values in rising order, and each value's place among them."""
+    order = order_by(values)
+    values = values[order]
+    starts, places = run_starts(values), np.empty(len(values), np.int32)
+    places[order] = starts.cumsum(dtype=np.int32) - 1
+    return values[starts], places
+
+
+def run_starts(*columns: Ints | Floats | Bools) -> Bools:
+    """Whether each row differs from the row before it."""
+    starts = np.zeros(len(columns[0]), bool)
+    starts[:1] = True
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return starts
 
 
 def best(scores: Floats, count: int) -> Ints:

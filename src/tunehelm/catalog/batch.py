@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, Ragged
+from tunehelm.catalog.arrays import Floats, Ints, Ragged, numbered
 from tunehelm.catalog.mentions import Mention
 
 # The source that all of a user's plain tables share, so that their ids join up.
@@ -60,7 +60,7 @@ class Tallies:
         """With one row for each pair of listener and track."""
         width = int(self.tracks.max(initial=0)) + 1
         keys = self.listeners.astype(np.int64) * width + self.tracks
-        pairs, pair_of = np.unique(keys, return_inverse=True)
+        pairs, pair_of = numbered(keys)
         sums = np.bincount(pair_of, self.values, len(pairs)).astype(np.float64)
         return Tallies(pairs // width, pairs % width, sums)
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Floats, Ints, Keys, Ragged, Texts, offsets_of
+from tunehelm.catalog.arrays import Bools, Floats, Ints, Keys, Ragged, Texts, numbered, offsets_of
 from tunehelm.catalog.kinds import kinds_of
 from tunehelm.catalog.sounds import Sounds
 from tunehelm.catalog.timbres import Timbres
@@ -129,7 +129,7 @@ class Dataset:
         listened = whose != NOBODY
         listeners = np.concatenate([whose[listened], counts.listeners]).astype(np.int64)
         tracks = np.concatenate([sequences.tracks.values[listened], counts.tracks])
-        pairs, pair_of = np.unique(listeners * size + tracks, return_inverse=True)
+        pairs, pair_of = numbered(listeners * size + tracks)
         times, whose, dated = sequences.times[listened], whose[listened], pair_of[: listened.sum()]
         undated = np.bincount(pair_of[len(dated) :], counts.plays, len(pairs))
         last_times, latest = np.full(len(pairs), np.nan), np.full(len(self.listeners), np.nan)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Floats, Ints, order_by
+from tunehelm.catalog.arrays import Bools, Floats, Ints, order_by, run_starts
 from tunehelm.catalog.batch import SKIP_UNDER_MS, Tallies
 
 # Two sources' clocks, and their ideas of when a track starts, differ by up to this.
@@ -33,15 +33,6 @@ class History:
 
     def take(self, rows: Ints | Bools) -> Self:
         return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
-
-
-def run_starts(*columns: Ints | Floats | Bools) -> Bools:
-    """Whether each row differs from the row before it."""
-    starts = np.zeros(len(columns[0]), bool)
-    starts[:1] = True
-    for column in columns:
-        starts[1:] |= column[1:] != column[:-1]
-    return starts
 
 
 def each_once(history: History) -> History:

@@ -1,9 +1,10 @@
 """What one source said about one track. Tracks are derived from these."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import reduce
 from hashlib import blake2b
+from operator import attrgetter
 from pathlib import PurePath
 from typing import NamedTuple, Self
 
@@ -32,6 +33,7 @@ class Codes(NamedTuple):
 
 
 _NO_CODES = Codes()
+_NOWHERE = Location("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,7 @@ class Mention:
     @property
     def is_bare(self) -> bool:
         """Whether it is an id and nothing else, as in a table of listens."""
-        return self.standing == Standing.PLACEHOLDER and self == Mention(self.id)
+        return _said(self) == _NOTHING
 
     @property
     def is_copy(self) -> bool:
@@ -134,20 +136,14 @@ class Mention:
         return names.isupper() or names.islower(), names
 
 
+_said = attrgetter(*(it.name for it in fields(Mention) if it.name != "id"))
+_NOTHING = _said(Mention(""))
+
+
 def track_of(public_id: str, members: Sequence[Mention], *, own: bool) -> Track:
     """One track from its mentions, head first. `own`: the head is a row of the user's table."""
-    said = reduce(Mention.filled_from, members)
-    # A file that a scan has seen comes before a path in a table, and that before a missing file.
-    copies = sorted((it for it in members if it.is_copy), key=lambda it: _TRUST[it.available])
-    places = [it.locations[0] for it in copies if it.locations]
-    file_missing = any(it.locations and it.available is False for it in copies)
-    gone = copies and (not copies[0].is_playable or (file_missing and not copies[0].available))
-    if copies and copies[0].available:
-        places = [it.locations[0] for it in copies if it.locations and it.is_playable]
-    standing = Standing.PLAYABLE if copies else said.standing
-    if gone or (members[0].available is False and (own or not copies)):
-        standing = min(standing, Standing.WITHDRAWN)
-    path, start_ms, end_ms = places[0] if places else Location("")
+    said, places = reduce(Mention.filled_from, members), _places(members)
+    path, start_ms, end_ms = places[0] if places else _NOWHERE
     return Track(
         public_id,
         said.title or (path and PurePath(path).stem),
@@ -155,13 +151,38 @@ def track_of(public_id: str, members: Sequence[Mention], *, own: bool) -> Track:
         said.album,
         said.genres,
         path,
-        standing,
+        standing_of(members, own=own),
         said.columns,
         start_ms,
         end_ms,
         said.codes.spotify,
-        tuple(place.path for place in places[1:] if place.path != path),
+        tuple(place.path for place in places[1:] if place.path != path) if places else (),
     )
+
+
+def standing_of(members: Sequence[Mention], *, own: bool) -> Standing:
+    """Of the track that `track_of` gives."""
+    is_withheld = members[0].available is False
+    if not (copies := _copies(members)):
+        standing = max([it.standing for it in members])
+        return min(standing, Standing.WITHDRAWN) if is_withheld else standing
+    file_missing = any(it.locations and it.available is False for it in copies)
+    gone = not copies[0].is_playable or (file_missing and not copies[0].available)
+    return Standing.WITHDRAWN if gone or (is_withheld and own) else Standing.PLAYABLE
+
+
+def _copies(members: Sequence[Mention]) -> list[Mention]:
+    """A scanned file comes before a path in a table, and that before a missing file."""
+    copies = [it for it in members if it.is_copy]
+    return sorted(copies, key=lambda it: _TRUST[it.available]) if len(copies) > 1 else copies
+
+
+def _places(members: Sequence[Mention]) -> list[Location]:
+    if not (copies := _copies(members)):
+        return []
+    if copies[0].available:
+        copies = [it for it in copies if it.is_playable]
+    return [it.locations[0] for it in copies if it.locations]
 
 
 def _digest(text: str, size: int) -> str:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Ints
-from tunehelm.catalog.listens import History, run_starts
+from tunehelm.catalog.arrays import Bools, Ints, run_starts
+from tunehelm.catalog.listens import History
 from tunehelm.catalog.mentions import DISC_STEP
 
 # A longer time from one start to the next ends a session, unless the track filled it.

@@ -99,6 +99,7 @@ def song_key(title: str, artist: str) -> str | None:
     return read_title(title).song_by(artist)
 
 
+@lru_cache(maxsize=2**16)
 def is_artist(name: str) -> bool:
     return bool(name.strip(_DASHES)) and people(name)[0] not in _NO_ARTIST
 

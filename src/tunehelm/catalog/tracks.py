@@ -90,7 +90,8 @@ class Catalog:
     search_words: Texts  # " folded artists and title ", for finding seeds
 
     @classmethod
-    def of(cls, tracks: Sequence[Track]) -> Self:
+    def of(cls, tracks: Sequence[Track], songs: Ints | None = None) -> Self:
+        """songs: numbers that versions of one song share, to spare reading the titles."""
         folded = cache(fold)
         numbers, categories = _columns(tracks)
         return cls(
@@ -106,7 +107,7 @@ class Catalog:
             artists=Labels.of((track.artists for track in tracks), folded),
             albums=Labels.keyed(_album(track, folded) for track in tracks),
             genres=Labels.of((track.genres for track in tracks), folded),
-            songs=_song_numbers(tracks),
+            songs=_first_versions(_song_numbers(tracks) if songs is None else songs),
             standing=np.array([track.standing for track in tracks], np.int8),
             numbers=numbers,
             categories=categories,
@@ -157,6 +158,11 @@ def _album(track: Track, folded: Callable[[str], str]) -> list[tuple[str, str]]:
     # Many artists have a "Greatest Hits", so the name alone does not identify an album.
     artist = folded(track.artists[0]) if track.artists else ""
     return [(f"{artist}\n{folded(track.album)}", track.album)] if track.album else []
+
+
+def _first_versions(songs: Ints) -> Ints:
+    _, firsts, numbers = np.unique(songs, return_index=True, return_inverse=True)
+    return firsts[numbers].astype(np.int32)
 
 
 def _song_numbers(tracks: Sequence[Track]) -> Ints:

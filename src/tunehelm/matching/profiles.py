@@ -66,19 +66,21 @@ class Profile:
             len(mention.id),
             mention.id,
         )
-        self.keys = set(self._keys())
+        self.keys = self._keys()
 
-    def _keys(self) -> Iterator[str]:
+    def _keys(self) -> set[str]:
         """Mentions that share none of these are never compared."""
-        if self.named:
-            for artist in (*self.people[:_KEYED_PEOPLE], *self.bands):
-                for title in {self.title.name, self.song, self.wording}:
-                    yield f"{artist}\n{title}"
+        titles = {self.title.name, self.song, self.wording} if self.named else ()
+        artists = self.bands.union(self.people[:_KEYED_PEOPLE])
+        keys = {f"{artist}\n{title}" for artist in artists for title in titles}
         if self.mention.id.startswith(BY_NAMES):
-            yield self.mention.wanted_id
-        codes = self.mention.codes
-        yield from (f"{at}:{code}" for at, code in enumerate(codes) if code)
-        yield from (f"/{path.tail}" for path in self.paths)
+            keys.add(self.mention.wanted_id)
+        for at, code in enumerate(self.mention.codes):
+            if code:
+                keys.add(f"{at}:{code}")
+        for path in self.paths:
+            keys.add(f"/{path.tail}")
+        return keys
 
 
 def _paths(mention: Mention) -> Iterator[FilePath]:

@@ -13,6 +13,7 @@ from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.mixer import Start, mix_from, prepare
 from tunehelm.mixing.openers import HANDFUL
 from tunehelm.mixing.request import Daily, DailyRequest, MixRequest, NamedMix
+from tunehelm.mixing.rules import Rules
 from tunehelm.mixing.seeds import Seeds
 from tunehelm.model.person import Person
 from tunehelm.model.sides import UNPLACED, sides_of
@@ -47,10 +48,9 @@ def make_daily(method: Method, request: DailyRequest, lately: Lately | None = No
         filters.keep_out("today's share of this side of your taste", ~todays | used[songs])
         history = draw(own, fondness[own], HANDFUL, start.rng).astype(np.int64)
         context, seeds = replace(start.context, history=history), Seeds(history, history[:0])
-        mix = mix_from(
-            method, replace(start, context=context, seeds=seeds, filters=filters, notes=[])
-        )
-        used[songs[np.array([data.catalog.ids.find(it.id) for it in mix.tracks], int)]] = True
+        rules = Rules(data, start.request, seeds.played, filters)
+        mix = mix_from(method, replace(start, context=context, seeds=seeds, notes=[]), rules)
+        used |= rules.used_songs
         if mix.tracks:
             name = _name(data.catalog, own, fondness, [it.name for it in mixes])
             mixes.append(NamedMix(name=name, tracks=mix.tracks, notes=mix.notes))

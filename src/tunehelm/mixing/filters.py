@@ -72,8 +72,8 @@ class Filters:
             filters.keep_out(name, held, binds_pins=True)
         for name, held in out_of_place(data, request.include, named, filters.passed()):
             filters.keep_out(name, held)
-        is_following = request.seeds or ends or request.played or request.track_separation
-        if not is_following and request.rested_days is None and context.is_personal:
+        has_own_rest = request.track_separation or request.rested_days is not None
+        if context.is_personal and not (request.is_led or has_own_rest):
             held = just_heard(data, context, filters.passed(), request.about_tracks)
             filters.keep_out("not just heard", held)
         return filters

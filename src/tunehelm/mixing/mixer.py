@@ -55,8 +55,7 @@ def prepare(method: Method, request: MixRequest, lately: Lately | None = None) -
     rng = np.random.default_rng(request.seed)
     context, seeds = _situation(data, request, lately, time.time(), rng)
     played, unknown = plays_of(data.catalog, request.played, context.time)
-    is_led = request.seeds or played or request.toward
-    if not (is_led or request.rested_days or request.steer.familiar < 0):
+    if not (request.is_led or request.rested_days or request.steer.familiar < 0):
         context = replace(context, current_taste=True)
     ends = [destination(data, request.toward)[0]] if request.toward else []
     filters = Filters.of(data, request, context, seeds, ends)
@@ -86,6 +85,7 @@ def mix_from(method: Method, start: Start, rules: Rules | None = None) -> Mix:
     walk = Walk(method, context, start.seeds, rules, sliders, start.rng, guide=course)
     steps = _around_pins(walk, rules) if isinstance(rules, DayRules) else iter(walk)
     picks = [pick_of(method, *step) for step in (course.follow(steps) if course else steps)]
+    notes += [note for it in sliders for note in it.notes(rules.eligible, len(picks))]
     notes += course.notes() if course else []
     return Mix(tracks=picks, notes=start.notes + notes + rules.notes() + method.notes())
 

@@ -33,12 +33,12 @@ def from_listening(data: Dataset, asker: Context, rng: np.random.Generator) -> I
 def _heard_with(data: Dataset, listener: int, favourite: int, tracks: Ints) -> Bools:
     """Which other tracks were in the listener's latest session that had this one."""
     sequences = data.sequences
-    entries = np.flatnonzero(sequences.tracks.values == favourite)
-    owners = np.searchsorted(sequences.tracks.offsets, entries, "right") - 1
-    own = (sequences.listeners[owners] == listener) & (listener != NOBODY)
-    if not own.any():
+    own = np.flatnonzero((sequences.listeners == listener) & (listener != NOBODY))
+    entries, lengths = sequences.tracks.locate(own)
+    is_it = sequences.tracks.values[entries] == favourite
+    if not is_it.any():
         return np.zeros(len(tracks), bool)
-    latest = owners[own][sequences.times[entries[own]].argmax()]
+    latest = own.repeat(lengths)[is_it][sequences.times[entries[is_it]].argmax()]
     return np.isin(tracks, data.stand_ins[sequences.tracks[latest]]) & (tracks != favourite)
 
 

@@ -55,14 +55,14 @@ class RadioRules(Rules):
     def fork(self) -> Self:
         """A copy to try tracks on."""
         twin = copy(self)
-        twin._used, twin._waiting = self._used.copy(), self._waiting.copy()
+        twin.used_songs, twin._waiting = self._used.copy(), self._waiting.copy()
         twin._spacings = [spacing.fork() for spacing in self._spacings]
         return twin
 
     def _release(self, kept: int) -> None:
         while len(self._waiting) > kept:
             song = self._waiting.pop(0)
-            self._used[song] = song in self._waiting
+            self.used_songs[song] = song in self._waiting
 
     def _unused(self, tracks: Ints) -> Ints:
         return super()._unused(tracks[self.admitted.take(tracks)])

@@ -133,6 +133,11 @@ class MixRequest(RuledRequest):
     strict: bool = False  # fail, where a rule would yield or the mix would come up short
 
     @property
+    def is_led(self) -> bool:
+        """Whether it names tracks to start from or to head for."""
+        return bool(self.seeds or self.played or self.toward)
+
+    @property
     def is_for_station(self) -> bool:
         return any(getattr(self, name) for name in STATION_FIELDS)
 

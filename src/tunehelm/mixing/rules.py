@@ -29,8 +29,8 @@ class Rules:
         self._filters = filters
         self._played = played
         self._songs = catalog.songs
-        self._used = np.zeros(len(catalog), bool)  # by song
-        self._used[self._songs[played]] = True
+        self.used_songs = np.zeros(len(catalog), bool)
+        self.used_songs[self._songs[played]] = True
         self._count = 0
         self.eligible = self._ever_allowed(np.flatnonzero(self._filters.passed()))
         self.durations = Durations(catalog, self.eligible)
@@ -113,14 +113,14 @@ class Rules:
         return Stock.if_narrow(labels, self._songs, self.eligible, gap, self._wanted)
 
     def _count_in(self, track: int) -> None:
-        self._used[self._songs[track]] = True
+        self.used_songs[self._songs[track]] = True
         self._count += 1
         self._length.record(track)
         if self._is_timed:
             self.durations.record(track)
 
     def _unused(self, tracks: Ints) -> Ints:
-        return tracks[~self._used.take(self._songs.take(tracks))]
+        return tracks[~self.used_songs.take(self._songs.take(tracks))]
 
     def _least_strained(self, pool: Ints) -> tuple[Ints, bool]:
         """The tracks of `pool` that keep the rules best, and whether they fall short of any."""

@@ -14,6 +14,7 @@ from tunehelm.catalog.tracks import Catalog
 from tunehelm.errors import InputError
 from tunehelm.mixing import remote
 from tunehelm.mixing.lookup import SUGGESTIONS, containing
+from tunehelm.paths import typed_path
 
 # Words that people add between names, and that a catalogue may not hold.
 LINKING_WORDS = {"by", "and", "the", "feat", "ft", "featuring"}
@@ -31,7 +32,7 @@ def track_at(catalog: Catalog, path: str) -> int | None:
         stored.setdefault(path_parts(file), (row, file))
     if not remote.is_remote():  # the server's own folder and users mean nothing to a caller
         # Path.resolve would follow links on the disk.
-        absolute = path_parts(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+        absolute = path_parts(os.path.abspath(typed_path(path)))  # noqa: PTH100
     for whole in (absolute, typed):
         if whole in stored:
             return stored[whole][0]

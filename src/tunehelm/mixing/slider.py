@@ -44,6 +44,10 @@ class Slider(ABC):
     def reason(self, previous: int | None, track: int) -> str | None:
         """What this slider liked about the track, unless that would be saying too much."""
 
+    def notes(self, eligible: Ints, length: int) -> list[str]:
+        """What a mix of this length should say, if the `eligible` tracks cannot give its wish."""
+        return []
+
     def aim(self, levels: Ints, taste: Floats, length: int) -> None:
         """Fix where full travel leads. Taste follows steered picks, so a moving goal would run.
 

@@ -11,6 +11,7 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.tracks import Labels
 from tunehelm.errors import InputError
 from tunehelm.mixing.calibration import top_mean
+from tunehelm.mixing.filters import counted
 from tunehelm.mixing.method import Context, Method
 from tunehelm.mixing.reasons import SIMILAR_SOUND, times_played
 from tunehelm.mixing.request import Steer
@@ -104,6 +105,19 @@ class Familiar(AttributeSlider):
         if not self.plays[track] and self.scale.values[self.attribute.levels[track]] > 0:
             return "you played another version"
         return times_played(self.plays[track])
+
+    def notes(self, eligible: Ints, length: int) -> list[str]:
+        is_known = self.scale.values.take(self.levels(None, eligible)) > 0
+        wished = int((is_known == (self.ratio > 0)).sum())
+        if abs(self.ratio) < 1 or wished >= length:
+            return []
+        few = f"Only {counted(wished, 'track')}" if wished else "No track"
+        if self.ratio > 0:
+            return [f"{few} that you have played can be in this mix, so others fill it."]
+        return [
+            f"{few} that you have not played can be in this mix, so your least played fill it. "
+            "For new ones, import a music folder or a table of tracks."
+        ]
 
     def _ranked(self, sizes: Ints) -> int:
         # The tracks that they have played, which may be few beside the whole library.

@@ -1,6 +1,5 @@
 """Writing a home to one file."""
 
-import os
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import chain, count
@@ -12,6 +11,7 @@ from tunehelm.atomic import check_writable
 from tunehelm.drafts import draft_folder
 from tunehelm.errors import InputError
 from tunehelm.methods import METHODS
+from tunehelm.paths import typed_path
 from tunehelm.progress import Progress
 from tunehelm.services.home import Home
 from tunehelm.services.models_shelf import Shelf
@@ -28,7 +28,7 @@ class Backup(BaseModel):
 def back_up(home: Home, target: Path, progress: Progress) -> Backup:
     """target: a file, or a folder for one that is named after the time. It takes no lock."""
     store = home.store()
-    path = Path(os.path.expanduser(target)).absolute()  # noqa: PTH111 (pathlib fails on ~old)
+    path = typed_path(target).absolute()
     path = dated_name(path, "tunehelm-backup", ".zip") if path.is_dir() else path
     check_writable(path)
     if path.exists() and path.stat().st_size and not is_backup(path):

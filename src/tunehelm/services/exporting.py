@@ -1,7 +1,6 @@
 """Writing a library as plain tables."""
 
 import csv
-import os
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from pydantic import BaseModel
 from tunehelm.atomic import check_writable, move_into_place
 from tunehelm.drafts import draft_folder
 from tunehelm.errors import InputError
+from tunehelm.paths import typed_path
 from tunehelm.progress import Progress
 from tunehelm.store import Store, bulk
 from tunehelm.store.exporting import HEADERS, Export
@@ -25,7 +25,7 @@ class Exported(BaseModel):
 
 def export(store: Store, named: Path, progress: Progress) -> Exported:
     """Every table is of one moment. An earlier export is replaced only when all are written."""
-    folder = Path(os.path.expanduser(named)).absolute()  # noqa: PTH111 (pathlib fails on ~old)
+    folder = typed_path(named).absolute()
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder.")
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -1,6 +1,7 @@
 """The folder that holds one library's store and models."""
 
 import os
+import shutil
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from os import PathLike
@@ -8,7 +9,8 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from tunehelm.errors import EmptyLibraryError, InputError
-from tunehelm.store.place import open_store, url_for
+from tunehelm.paths import typed_path
+from tunehelm.store.place import MARK_NAME, open_store, url_for
 from tunehelm.store.store import FILE_NAME, Store
 
 IMPORT_FIRST = "Add your music first, with tunehelm import PATH, or with connect and then sync."
@@ -18,8 +20,7 @@ T = TypeVar("T")
 
 class Home:
     def __init__(self, path: Path) -> None:
-        # pathlib's expanduser fails on a name such as ~old.
-        self.path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+        self.path = typed_path(path).absolute()
         self.models = self.path / "models"
         self.backups = self.path / "backups"
         self._store: Store | None = None
@@ -66,7 +67,14 @@ class Home:
                     result = write(draft)
                 if draft.move_to(self.path):
                     return result
-        return write(self.store(create=True))
+        is_new = not self.path.exists()
+        try:
+            return write(self.store(create=True))
+        except BaseException:
+            if is_new and [path.name for path in self.path.glob("*")] == [MARK_NAME]:
+                self.close()
+                shutil.rmtree(self.path)  # made for a store in PostgreSQL, and holding nothing
+            raise
 
     def draft(self) -> AbstractContextManager[Path]:
         """A folder on the home's disk, which does not make the home exist."""

@@ -1,6 +1,5 @@
 """Importing files, folders and zips into the store."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -15,6 +14,7 @@ from tunehelm.catalog.batch import Batch, Count
 from tunehelm.catalog.dataset import OWNER
 from tunehelm.catalog.mentions import Mention
 from tunehelm.errors import InputError
+from tunehelm.paths import typed_path
 from tunehelm.progress import Progress, silent
 from tunehelm.services import playlist_files
 from tunehelm.services.scanning import scan
@@ -133,7 +133,7 @@ class ImportRun:
 
     def scan(self, named: Path, progress: Progress) -> Given | None:
         """Import the music and playlists at a path, and give what else is there."""
-        path = Path(os.path.expanduser(named))  # noqa: PTH111 (pathlib fails on ~old.csv)
+        path = typed_path(named)
         before = len(self.files)
         try:
             others = scan(self._writer, path, self.write, progress)
@@ -178,7 +178,7 @@ class ImportRun:
         for mention_ids, refusal in self._updates:
             if not self._writer.any_fully_named(mention_ids):
                 raise InputError(refusal)
-        unnamed = self._writer.placeholders()
+        unnamed = self._writer.placeholders() if any(self._placeholders) else set()
         for file, ids in zip(self.files, self._placeholders, strict=True):
             file.placeholders = len(unnamed.intersection(ids))
         return self.files

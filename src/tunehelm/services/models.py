@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from weakref import ref
 
@@ -11,14 +11,14 @@ from tunehelm.catalog.lately import Ban, Lately
 from tunehelm.catalog.records import Standing
 from tunehelm.engine import Engine
 from tunehelm.errors import EmptyLibraryError, MissingDataError, NotReadyError
-from tunehelm.methods import method_class
+from tunehelm.methods import METHODS, method_class
 from tunehelm.mixing.request import TrainRequest
 from tunehelm.progress import Progress, silent
 from tunehelm.services.home import Home
-from tunehelm.services.models_age import is_outgrown, sizes_of
+from tunehelm.services.models_age import is_large, is_outgrown, sizes_of
 from tunehelm.services.models_shelf import Model, Origin, Shelf
 from tunehelm.services.personal import bans_of, lately_of
-from tunehelm.store.lately import read_withdrawn
+from tunehelm.store.lately import has_track, read_withdrawn
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,7 @@ class Models:
         self._home = home
         self._progress = progress
         self.waits = True  # whether a query may stop to train, or to lay over
+        self._last_told = "", ""  # the method and revision of the latest model said to lag
         self._warm: dict[str, Model] = {}
         self._withdrawn: dict[str, tuple[ref[Engine], str, tuple[int, ...]]] = {}
         # By method and revision, so that a batch does not repeat a failed fit on every line.
@@ -40,12 +41,15 @@ class Models:
             model = self._warm[request.method] = self._fit(shelf, request)
         return model.engine
 
-    def engine(self, method: str) -> Engine:
-        """The method's engine for the store as it is now, fitted first if there is none."""
+    def engine(self, method: str, seeds: Sequence[str] = ()) -> Engine:
+        """The method's engine for the store as it is now, fitted first if there is none.
+
+        A large one stays as it is until `refresh`, unless it lacks one of these `seeds`.
+        """
         store = self._home.store()
         revision = store.revision() if self.waits else ""  # a server asks twice in each request
         model = self._current(method)
-        if self.waits and (model is None or model.origin.revision != revision):
+        if self.waits and not (model and self._will_do(model, revision, seeds)):
             shelf = self._shelf(method)
             model = self._caught_up(shelf) or self._first_fit(shelf, method, revision)
             self._warm[method] = model
@@ -58,7 +62,11 @@ class Models:
         """The library as a model holds it, which is quickest, or else from the store."""
         if self._current("default"):
             return self.engine("default").method.data
-        return self._home.store().dataset()[0]
+        store = self._home.store()
+        for model in filter(None, map(self._current, METHODS)):
+            if model.origin.revision == store.revision():
+                return model.engine.method.data
+        return store.dataset()[0]
 
     def lately(self, listener: str | None, engine: Engine) -> Lately:
         lately = lately_of(self._home.store(), engine.method.data, listener)
@@ -109,6 +117,19 @@ class Models:
             if latest is None or latest.origin.trained_at == model.origin.trained_at:
                 request = TrainRequest(method=method, seed=model.engine.seed)
                 self._warm[method] = self._fit(shelf, request)
+
+    def _will_do(self, model: Model, revision: str, seeds: Sequence[str]) -> bool:
+        if model.origin.revision == revision:
+            return True
+        ids, fetch = model.engine.method.data.catalog.ids, self._home.store().fetch
+        if not is_large(model) or any(
+            ids.find(it) is None and has_track(fetch, it) for it in seeds
+        ):
+            return False
+        if (news := (model.engine.name, revision)) != self._last_told:
+            self._last_told = news
+            log.warning("The library has changed. To add that to the model, run: tunehelm refresh")
+        return True
 
     def _current(self, method: str) -> Model | None:
         shelf, model = self._shelf(method), self._warm.get(method)

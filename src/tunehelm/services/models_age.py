@@ -11,6 +11,9 @@ from tunehelm.store.lately import any_listens_after
 # Smaller changes are laid over the model, which takes seconds where training takes minutes.
 GROWTH = 0.1
 OLD_SECONDS = 7 * DAY_SECONDS
+# Laying over takes as long for a track as for this many listens or playlist entries.
+ENTRIES_A_TRACK = 20
+MOST_ENTRIES_AT_ONCE = 8_000_000  # about half a minute
 
 
 def sizes_of(data: Dataset) -> dict[str, int]:
@@ -24,6 +27,12 @@ def sizes_of(data: Dataset) -> dict[str, int]:
         "play counts": len(data.play_counts.tracks),
         "analysed": 0 if data.sounds is None else int((data.sounds.rows >= 0).sum()),
     }
+
+
+def is_large(model: Model) -> bool:
+    """Whether laying it over a change takes too long for a query to wait for."""
+    data = model.engine.method.data
+    return ENTRIES_A_TRACK * len(data.catalog) + len(data.sequences.times) > MOST_ENTRIES_AT_ONCE
 
 
 def is_outgrown(model: Model, store: Store, added: Mapping[str, int]) -> bool:

@@ -46,7 +46,7 @@ class Radios:
         self._starts = count()
 
     def start(self, request: RadioRequest) -> Header:
-        engine, store = self._models.engine(request.method), self._home.store()
+        engine, store = self._models.engine(request.method, request.seeds), self._home.store()
         name = new_name(store, request.listener)
         if name:
             lately = Lately(name, True, withdrawn=self._models.withdrawn(engine))

@@ -1,6 +1,5 @@
 """Putting a backup in the place of a home's content, which is kept."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
@@ -12,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from tunehelm.locks import turn_at
 from tunehelm.methods import METHODS
+from tunehelm.paths import typed_path
 from tunehelm.progress import Progress
 from tunehelm.services.backup import back_up, copy_models, dated_name
 from tunehelm.services.home import Home
@@ -46,7 +46,7 @@ class Restored(BaseModel):
 
 def restore(home: Home, file: Path, progress: Progress) -> Restored:
     """Other processes see the old content or the new, and go on running."""
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 (pathlib fails on ~old)
+    path = typed_path(file)
     with home.draft() as draft, closing(Store(draft / FILE_NAME)) as source:
         progress("Unpacking and checking the backup", 0)
         manifest = archives.unpack(path, draft)

@@ -14,6 +14,12 @@ from tunehelm.catalog.arrays import Floats
 _ROWS_A_STATEMENT = 500
 
 
+def fetch_on(connection: Connection, sql: str, parameters: tuple[Any, ...]) -> list[Any]:
+    """As `Store.fetch`, but within a transaction."""
+    sql = sql if _is_sqlite(connection) else sql.replace("?", "%s")
+    return list(connection.exec_driver_sql(sql, parameters))
+
+
 def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Insert values that the driver takes as they are, in the order of the table's columns."""
     if not rows:

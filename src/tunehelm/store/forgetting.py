@@ -26,6 +26,7 @@ from tunehelm.store.schema import all_tables
 from tunehelm.store.schema import core as schema
 from tunehelm.store.store import Store
 from tunehelm.store.totals import forget_totals
+from tunehelm.store.turns import begin_writing
 from tunehelm.store.writing import Writer, writer_on
 
 HISTORY = {
@@ -50,11 +51,13 @@ def count_rows(connection: Connection) -> Iterator[tuple[str, int, int | None, i
     said = schema.mentions.c.source_id
     for source, rows in connection.execute(select(said, func.count()).group_by(said)):
         yield "tracks", source, None, rows
+    sources = connection.scalars(select(schema.sources.c.id)).all()
     for kind, table in {"playlists": schema.playlists, **HISTORY}.items():
-        owners = table.c["listener_id", "source_id"]
-        query = select(*owners, func.count()).group_by(*owners)
-        for listener, source, rows in bulk.read_rows(connection, query):
-            yield kind, source, listener, rows
+        # Rows are stored by listener. To group them by source too would take a sort.
+        counts = (func.count().filter(table.c.source_id == source) for source in sources)
+        query = select(table.c.listener_id, *counts).group_by(table.c.listener_id)
+        for listener, *rows in bulk.read_rows(connection, query):
+            yield from ((kind, it, listener, n) for it, n in zip(sources, rows, strict=True) if n)
 
 
 def read_names(connection: Connection) -> tuple[dict[int, str], dict[int, str]]:
@@ -80,14 +83,12 @@ def forgetting(store: Store) -> Iterator[Writer]:
 @contextmanager
 def _without_cascades(store: Store) -> Iterator[Connection]:
     """SQLite would search all the listens once for each mention that goes."""
-    engine = create_engine("sqlite://", creator=store.connect, poolclass=NullPool)
-    with engine.begin() as connection:
-        for setting in (
-            "PRAGMA foreign_keys = OFF",
-            "PRAGMA secure_delete = ON",
-            "BEGIN IMMEDIATE",
-        ):
-            connection.exec_driver_sql(setting)
+    driver = store.connect()
+    driver.executescript("PRAGMA foreign_keys = OFF; PRAGMA secure_delete = ON")
+    with create_engine(
+        "sqlite://", creator=lambda: driver, poolclass=NullPool
+    ).begin() as connection:
+        begin_writing(driver)
         yield connection
 
 
@@ -114,7 +115,8 @@ def forget_listener(writer: Writer, listener: int, source: int | None) -> None:
         _cascade(connection, schema.listeners, schema.listeners.c.id == listener)
     said = schema.mentions.c
     passing = select(said.id).where(said.standing <= int(Standing.HEARD))
-    _remove_mentions(writer, heard.intersection(connection.scalars(passing)) - _in_use(connection))
+    if heard := heard.intersection(connection.scalars(passing)):
+        _remove_mentions(writer, heard - _in_use(connection))
 
 
 def _in_use(connection: Connection) -> set[int]:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Connection, Table, bindparam, select, tuple_, update
 
-from tunehelm.catalog.arrays import Floats, Ints, order_by
+from tunehelm.catalog.arrays import Floats, Ints, order_by, run_starts
 from tunehelm.catalog.batch import Count
-from tunehelm.catalog.listens import run_starts
 from tunehelm.store import bulk
 from tunehelm.store.changes import Changes
 from tunehelm.store.dialects import as_values, insert_numbers

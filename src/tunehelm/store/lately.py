@@ -44,10 +44,12 @@ _NAME_BANS = "SELECT kind, name FROM name_bans WHERE listener_id = ? ORDER BY ki
 
 
 def stored_name(fetch: Fetch, name: str) -> str | None:
-    """The store's spelling of a listener's name."""
-    exact = fetch("SELECT name FROM listeners WHERE name = ?", (name,))
-    rows = exact or fetch("SELECT name FROM listeners WHERE lower(name) = lower(?)", (name,))
-    return min(rows)[0] if rows else None
+    """The store's spelling of a listener's name, which is found whatever the letter case."""
+    if _listener_id(fetch, name) is not None:
+        return name
+    key = name.casefold()  # SQLite's lower() knows only ASCII
+    names = fetch("SELECT name FROM listeners ORDER BY id", ())
+    return next((known for (known,) in names if known.casefold() == key), None)
 
 
 def read_lately(fetch: Fetch, listener: str, ids: Keys, since: float) -> Lately:
@@ -74,6 +76,10 @@ def read_bans(fetch: Fetch, listener: str) -> list[Ban]:
     id_ = _listener_id(fetch, listener)
     named = [Ban(kind, os.fsdecode(bytes(name))) for kind, name in fetch(_NAME_BANS, (id_,))]
     return named + [Ban(*row) for row in sorted(set(fetch(_BANS, (id_,))))]
+
+
+def has_track(fetch: Fetch, id_: str) -> bool:
+    return id_.isprintable() and bool(fetch("SELECT 1 FROM identities WHERE track_id = ?", (id_,)))
 
 
 def any_listens_after(fetch: Fetch, time: float) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from tunehelm.catalog.mentions import Mention, track_of
+from tunehelm.catalog.mentions import Mention, standing_of
 from tunehelm.catalog.records import Standing
 from tunehelm.matching.naming import name_tracks
 from tunehelm.matching.profiles import Profile, Rank
@@ -64,9 +64,8 @@ class Linker:
         keys = {(_number(key), id_) for id_, profile in profiles.items() for key in profile.keys}
         insert_rows(self._connection, match_keys, sorted(keys))
         alone = [
-            row
-            for id_, mention in added.items()
-            for row in _identities(mention.wanted_id, Group([id_]), profiles)
+            (id_, it.wanted_id, id_, 0, False, *_facts(it.wanted_id, [profiles[id_]]))
+            for id_, it in added.items()
         ]
         insert_rows(self._connection, identities, alone)
         self._added += added
@@ -121,16 +120,23 @@ def read_profiles(connection: Connection, ids: Sequence[int]) -> dict[int, Profi
 
 def _identities(track_id: str, group: Group, profiles: Mapping[int, Profile]) -> Iterator[Identity]:
     head_id = group.members[0]
-    members = [profiles[id_] for id_ in group.members]
-    said = [member.mention for member in members]
-    track = track_of(track_id, said, own=members[0].rank == Rank.OWN)
-    title = next((it.title for it in members if it.mention.title), members[0].title)
-    song = title.song_by(track.artists[0] if track.artists else "") or track_id
-    facts = int(track.standing), _number(song), next(filter(None, (it.length_ms for it in said)), 0)
+    facts = _facts(track_id, [profiles[id_] for id_ in group.members])
     yield Identity(head_id, track_id, head_id, 0, False, *facts)
     for id_ in group.members[1:]:
         basis = group.bases.get(id_) or group.bases[head_id]
         yield Identity(id_, track_id, head_id, int(basis), id_ in group.doubtful, *facts)
+
+
+def _facts(track_id: str, members: Sequence[Profile]) -> tuple[int, int, int]:
+    """A track's standing, song and length. Each is by the first of its mentions to say."""
+    title, artist, length_ms = members[0].title, "", 0
+    for member in reversed(members):
+        said = member.mention
+        title = member.title if said.title else title
+        artist = said.artists[0] if said.artists else artist
+        length_ms = member.length_ms or length_ms
+    standing = standing_of([it.mention for it in members], own=members[0].rank == Rank.OWN)
+    return int(standing), _number(title.song_by(artist) or track_id), length_ms
 
 
 def _related(connection: Connection, ids: Collection[int]) -> set[int]:

@@ -1,17 +1,18 @@
 """Listeners by name, for what they keep outside their history."""
 
+from functools import partial
+
 from sqlalchemy import Connection, insert, select
 
 from tunehelm.store import bulk
+from tunehelm.store.dialects import fetch_on
+from tunehelm.store.lately import stored_name
 from tunehelm.store.schema.core import listeners
 
 
 def stored_spelling(connection: Connection, name: str) -> str:
-    """The name as the store has it. A request finds a listener whatever the letter case."""
-    if connection.scalar(select(listeners.c.id).where(listeners.c.name == name)) is not None:
-        return name
-    names = connection.scalars(select(listeners.c.name).order_by(listeners.c.id)).all()
-    return next((known for known in names if known.casefold() == name.casefold()), name)
+    """The name as the store has it, if it does."""
+    return stored_name(partial(fetch_on, connection), name) or name
 
 
 def listener_id(connection: Connection, name: str) -> int:

@@ -129,7 +129,7 @@ def _found(connection: Connection, source: int, outside_ids: Sequence[str]) -> d
     said = mentions.c
     query = select(*said["outside_id", "id", "standing", "has_id"]).filter_by(source_id=source)
     rows = bulk.read_rows(connection, query.where(said.outside_id.in_(outside_ids)))
-    return {row[0]: _Found(*row[1:]) for row in rows}
+    return {outside_id: _Found(id_, standing, has_id) for outside_id, id_, standing, has_id in rows}
 
 
 def _known_by_names(connection: Connection, new: Sequence[Mention]) -> set[str]:

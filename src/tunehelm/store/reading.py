@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, select, true
 
-from tunehelm.catalog.arrays import Ints, Keys, Ragged, offsets_of
+from tunehelm.catalog.arrays import Ints, Keys, Ragged, offsets_of, run_starts
 from tunehelm.catalog.assembly import marks_of, public_ids, sequences_of
 from tunehelm.catalog.batch import LIVE, TABLES, Playlists
 from tunehelm.catalog.dataset import Dataset, Marks, PlayCounts
-from tunehelm.catalog.listens import run_starts, skip_weights
+from tunehelm.catalog.listens import skip_weights
 from tunehelm.catalog.mentions import Mention, track_of
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.records import Track
@@ -39,7 +39,9 @@ def read_revision(connection: Connection) -> str:
 def read_dataset(connection: Connection) -> Dataset:
     known = Known.read(connection)
     tracks, track_rows, albums = read_tracks(connection, known.heads)
-    catalog = Catalog.of(tracks)
+    songs = np.zeros(len(tracks), np.int32)
+    songs[track_rows[known.heads > 0]] = known.songs[known.heads > 0]
+    catalog = Catalog.of(tracks, songs)
     del tracks  # gigabytes, at a million tracks
     listeners = sorted(connection.execute(select(schema.listeners.c.name, schema.listeners.c.id)))
     listener_ids = [id_ for _, id_ in listeners]

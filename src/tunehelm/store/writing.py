@@ -69,8 +69,10 @@ class Writer:
         return set(self.connection.scalars(select(schema.mentions.c.id).where(unnamed)))
 
     def any_fully_named(self, mention_ids: Ints) -> bool:
-        query = select(schema.mentions.c.id).where(schema.mentions.c.name_key.is_not(None))
-        return not set(mention_ids.tolist()).isdisjoint(self.connection.scalars(query).all())
+        said = schema.mentions.c
+        query = select(said.id).where(said.name_key.is_not(None)).limit(1)
+        blocks = bulk.blocks(mention_ids.tolist())
+        return any(self.connection.scalar(query.where(said.id.in_(block))) for block in blocks)
 
     def _write_mentions(self, batch: Batch, source: int) -> tuple[Count, Ints, list[int]]:
         count, ids, placeholders = Count(), [], []
