@@ -1,9 +1,10 @@
+import logging
 import sys
 
 import pytest
 from rich.cells import cell_len
 
-from tunehelm.cli.terminal import Bars, Column, show_table, tell
+from tunehelm.cli.terminal import Bars, Column, log_as_text, show_table, tell
 
 COLUMNS = [Column("#", numeric=True), Column("Title"), Column("Nothing"), Column("Year", True)]
 
@@ -15,6 +16,19 @@ def test_a_piped_table_is_aligned_and_drops_empty_columns(capsys):
         " 9  東京    1999",
         r"10  a\nb c",
     ]
+
+
+def test_a_long_title_keeps_the_columns_in_line(capsys):
+    show_table(COLUMNS, [["1", "x" * 200, "", "1999"], ["2", "Short", "", "2004"]])
+    assert [len(line) for line in capsys.readouterr().out.splitlines()] == [209] * 3
+
+
+def test_a_warning_and_a_stage_hold_no_escapes(capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    log_as_text()
+    logging.getLogger("tunehelm").warning("%s failed.", "\x1b[2J")
+    Bars()("Reading a\nb", 0)
+    assert capsys.readouterr().err == "\\x1b[2J failed.\nReading a\\nb...\n"
 
 
 def test_a_table_fits_a_terminal_and_shows_markup_as_text(capsys, monkeypatch):

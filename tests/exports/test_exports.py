@@ -107,6 +107,7 @@ def test_csv_text_is_never_a_formula_and_numbers_stay_numbers(tmp_path, title, c
     [
         ("#1 hit.mp3", b"./#1 hit.mp3"),
         ("/music/a\nb.mp3", b"file:///music/a%0Ab.mp3"),
+        ("/music/a\x1b[2J.mp3", b"file:///music/a%1B%5B2J.mp3"),
         ("/music/caf\udce9.mp3", b"/music/caf\xe9.mp3"),
     ],
 )

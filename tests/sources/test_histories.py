@@ -6,7 +6,8 @@ import time
 from datetime import datetime
 
 import pytest
-from batches import batch_of
+from field_faults import field_fault
+from readings import batch_of
 from stores import SAMPLES, Home
 
 from tunehelm.catalog.batch import Count
@@ -82,6 +83,7 @@ def at(clock):
         (["beets/library.db"], 12, 0, 4, 0),
     ],
 )
+@field_fault("listen told twice")
 def test_counts_after_one_import_and_after_two(home, patterns, plays, skips, tracks, left_out):
     for again in (False, True):
         summary = home.add(*samples(*patterns))
@@ -134,6 +136,7 @@ def test_a_zip_gives_what_its_folder_gives(tmp_path):
     assert (zipped.status.plays, zipped.status.skips, zipped.status.playlists) == (5, 2, 3)
 
 
+@field_fault("listen told twice")
 def test_one_listen_from_several_sources_counts_once(home):
     """Each of these has Salt Road at noon. Last.fm has it again at 12:25, and Spotify at 14:31."""
     paths = samples(EXTENDED, "lastfm/headerless.csv", "apple/older", "youtube/Wieder*", "rockbox")

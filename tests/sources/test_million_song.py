@@ -109,5 +109,5 @@ def test_a_bad_file_is_named_and_the_rest_go_in(library, tmp_path):
 def test_without_h5py_it_names_the_extra(library, tmp_path, monkeypatch):
     path = write_songs(tmp_path / "song.h5", {1: ramp(50)})
     monkeypatch.setitem(sys.modules, "h5py", None)
-    with pytest.raises(InputError, match=r"pip install 'tunehelm\[msd\]'"):
+    with pytest.raises(InputError, match=r"tunehelm\[msd\].*pip install .*h5py"):
         library.import_path(path)

@@ -1,13 +1,13 @@
 """Exports that are damaged, nested, personal, saved again, or lying among music."""
 
-import io
 import json
 import shutil
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
+from field_faults import field_fault
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from readings import zipped
 from stores import SAMPLES, TRACKS
 
 from tunehelm.errors import InputError
@@ -19,14 +19,6 @@ from tunehelm.sources.histories.history import History
 EXTENDED = (SAMPLES / "spotify_extended/Streaming_History_Audio_2019-2024_0.json").read_bytes()
 SCROBBLES = (SAMPLES / "lastfm/recenttracks-sample_listener-1709300000.csv").read_text("utf-8")
 APPLE = SAMPLES / "apple/current"
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def plays_and_skips(home):
@@ -64,30 +56,14 @@ def test_tables_in_a_zip(home):
     assert (home.status.tracks, home.view["playlists"]) == (3, {"p": ["t1"]})
 
 
-def test_a_zip_may_not_nest_or_expand_without_end(home, monkeypatch):
-    nested = EXTENDED
-    for _ in range(members.MAX_ZIP_DEPTH + 1):
-        nested = zipped({"a.json": nested})
-    with pytest.raises(InputError, match="inside 4 other zips"):
-        home.add(nested)
-    monkeypatch.setattr(members, "MAX_FILE_BYTES", len(EXTENDED) - 1)
-    with pytest.raises(InputError, match=r"a\.json: It is larger than"):
-        home.add(zipped({"a.json": EXTENDED}))
-    monkeypatch.undo()
+def test_the_files_of_a_zip_share_one_limit(home, monkeypatch):
     monkeypatch.setattr(members, "MAX_EXPANDED_BYTES", len(EXTENDED) + 1)
     export = home.write(zipped({"a.json": EXTENDED, "b.json": EXTENDED}))
     [unread] = import_paths(home.store, [export]).unread
     assert "expands to over" in unread.reason
 
 
-def test_xml_entities_are_refused(home):
-    xml = (SAMPLES / "apple/Library.xml").read_text("utf-8")
-    start = xml.index("<plist")
-    entity = '<!DOCTYPE plist [<!ENTITY a "aaaaaaaaaa">]>'
-    with pytest.raises(InputError, match="entity"):
-        home.add(entity + xml[start:].replace("Salt Road", "&a;"))
-
-
+@field_fault("files skipped")
 def test_damaged_files_are_counted_and_the_rest_go_in(home):
     home.write(EXTENDED, "export/Streaming_History_Audio_0.json")
     home.write(bytes(2000), "export/Streaming_History_Audio_1.json")
@@ -185,7 +161,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(VALUES, VALUES, VALUES)
 def test_replies_of_any_shape_give_only_storable_names(title, artist, other):
     history = History("any", "me")

@@ -66,7 +66,7 @@ def test_a_damaged_slice(home):
         home.add(text[:900])
     damaged = json.loads(text)
     del damaged["playlists"][0]["tracks"][0]["track_uri"]
-    damaged["playlists"][0]["tracks"][1]["track_name"] = "\ud83d"
+    damaged["playlists"][0]["tracks"][1]["track_name"] = None
     assert home.add(json.dumps(damaged)).left_out == {"not a track with a URI and names": 2}
 
 

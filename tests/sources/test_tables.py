@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from batches import batch_of
+from readings import batch_of
 from stores import TRACKS
 
 from tunehelm.catalog.batch import Count
@@ -232,7 +232,46 @@ def test_codes_are_read_from_their_columns(home):
     assert codes == [(mbid, "ZZAAA9800214", spotify), ("", "", spotify)]
 
 
-def test_a_row_of_totals_is_no_track(home):
-    summary = home.add("track_id,title,artist,plays\nt1,One,A,3\nTotal,,,3\n")
-    assert (home.view["ids"], summary.left_out) == (["t1"], {"row of totals": 1})
-    assert not home.add("title,artist,plays\nTotal,311,3\n").left_out
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "t1,One,A,3\nt2,Two,B,4\nTotal,,,7\n",
+        "t1,One,A,3\nt2,Two,B,4\nTOTAL:,2,2,7\n",
+        "t1,One,A,3\nSubtotal,,,3\nt2,Two,B,4\nGrand total,2 tracks,,7\nAverage,,,3.5\n",
+        "t1,One,A,3\nt2,Two,B,4\n,Total,,7\n\nExported on Monday\n-----\n",
+        "t1,One,A,3\nt2,Two,B,4\nTotal (2 tracks),,,\n",
+    ],
+)
+def test_totals_and_notes_are_no_tracks(home, rows):
+    batch = batch_of(home.write(f"id,title,artist,weeks\n{rows}"))
+    assert [track.id for track in batch.mentions] == ["t1", "t2"]
+    assert batch.report.left_out.total() == len(rows.replace("\n\n", "\n").splitlines()) - 2
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "title,artist,plays\nTotal,311,3\n",
+        "track_id,title,artist\nsum,Fat Lip,Sum 41\n007,,\n",
+        "playlist_id,track_id\nTotal,1\nTotal,2\n",
+        "track_id,available\nA 1,\nA 2,\n",
+    ],
+)
+def test_what_only_looks_like_a_total_or_a_note_stays(home, table):
+    assert not batch_of(home.write(table)).report.left_out
+
+
+def test_dates_are_listens_where_tracks_come_round_and_else_releases(home):
+    table = "artist,title,date\nA,One,2024-03-01\nB,Two,2024-03-02\n"
+    releases = batch_of(home.write(table))
+    assert (releases.listens, releases.mentions[0].columns) == (None, {"year": 2024})
+    listens = batch_of(home.write(f"{table}A,One,2024-03-03\n")).listens
+    assert listens.times.tolist() == [1709251200 + 86_400 * day for day in range(3)]
+    assert batch_of(home.write("artist,title,date\nA,One,1998\n")).report.notes == []
+
+
+def test_a_long_name_is_cut_with_a_note(home):
+    batch = batch_of(home.write(f"track_id,title,artist,lyrics\nt1,{'x' * 1001},A,{'y' * 10_001}"))
+    [track] = batch.mentions
+    assert (track.title, track.columns["lyrics"]) == ("x" * 1000, "y" * 10_000)
+    assert "Cells of 'title' were cut to 1,000 characters." in batch.report.notes

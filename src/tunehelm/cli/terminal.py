@@ -1,6 +1,7 @@
 """Results on stdout, messages and progress on stderr. Users' text is only ever shown as text."""
 
 import json
+import logging
 import re
 import sys
 from collections.abc import Sequence
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
 
 # Control codes, line breaks, the marks that reverse the text after them, and undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_WIDEST_PADDING = 48  # so that one long title does not push every row of a piped table apart
 
 
 class Column(NamedTuple):
@@ -36,6 +36,16 @@ def show_json(value: Any) -> None:
 
 def tell(message: str) -> None:
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+def log_as_text() -> None:
+    """Have warnings told as other messages are, since they may name a track or a file."""
+    logging.basicConfig(format="%(message)s", handlers=[_Telling()])
+
+
+class _Telling(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(self.format(record))
 
 
 def show_table(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> None:
@@ -71,7 +81,7 @@ def _show_aligned(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> N
 
     headers = [column.header for column in columns]
     lines = [headers, *rows] if any(headers) else rows
-    widths = [min(max(map(cell_len, cells)), _WIDEST_PADDING) for cells in zip(*lines, strict=True)]
+    widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]
     for line in lines:
         cells = []
         for cell, column, width in zip(line, columns, widths, strict=True):
@@ -97,7 +107,7 @@ class Bars:
                 bar.reset(task, description=printable(stage))
             bar.update(task, completed=done)
         elif is_new:
-            tell(f"{stage}...")
+            tell(f"{printable(stage)}...")
 
     def clear(self) -> None:
         """Take the bar away, so that a result can be printed."""

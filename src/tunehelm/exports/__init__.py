@@ -1,6 +1,5 @@
 """A mix as a file that a player, a spreadsheet or a program can read."""
 
-import os
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from tunehelm.exports.paths import relative_to, with_prefix
 from tunehelm.exports.spiff import as_jspf, as_xspf
 from tunehelm.exports.tables import as_csv, as_json
 from tunehelm.mixing.request import Mix
+from tunehelm.paths import typed_path
 
 # Each takes a mix and its name.
 FORMATS = {
@@ -50,10 +50,19 @@ def write_playlist(
     relative: write paths relative to the playlist's folder.
     prefix: "FROM=TO" writes paths for another device, with TO in place of the folder FROM.
     """
-    path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib fails on ~old.csv)
+    path = typed_path(path)
     if not mix.tracks:
         raise InputError(" ".join([f"{path} was not written: there are no tracks.", *mix.notes]))
     check_destination(path, relative=relative, prefix=prefix)
+    content, notes = render_playlist(mix, path, name or path.stem, relative=relative, prefix=prefix)
+    replace_file(path, content)
+    return notes
+
+
+def render_playlist(
+    mix: Mix, path: Path, name: str, *, relative: bool = False, prefix: str | None = None
+) -> tuple[bytes, list[str]]:
+    """What a playlist at `path` would hold, and the notes."""
     write = FORMATS[path.suffix.lower()]
     mix, notes = _as_held(mix, path)
     if spans := write in _SPANS and sum(map(has_span, mix.tracks)):
@@ -63,8 +72,7 @@ def write_playlist(
     if prefix is not None:
         mix, more = with_prefix(mix, prefix)
         notes += more
-    replace_file(path, write(mix, name or path.stem))
-    return notes
+    return write(mix, name), notes
 
 
 def lists_only_paths(path: Path) -> bool:

@@ -1,9 +1,10 @@
 """Playlists that are lines of UTF-8: extended M3U, PLS, and links to paste into Spotify."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from tunehelm.catalog.playlist_marks import MADE_BY, VLC_M3U_OPTION, VLC_START, VLC_STOP
-from tunehelm.exports.text import as_uri, one_line
+from tunehelm.exports.text import CONTROLS, as_uri, one_line
 from tunehelm.mixing.request import Mix, Pick
 
 
@@ -53,7 +54,8 @@ def _names(track: Pick) -> str:
 
 
 def _entry(path: str) -> str:
-    if path.splitlines() != [path]:
+    # A relative URI is no path to a player, so only a line break forces one.
+    if path.splitlines() != [path] or (CONTROLS.search(path) and PurePath(path).is_absolute()):
         return as_uri(path)
     # Players take a leading # for a comment, and trim leading spaces.
     return f"./{path}" if path[0] == "#" or path[0].isspace() else path

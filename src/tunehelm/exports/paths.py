@@ -9,6 +9,7 @@ from urllib.parse import quote
 from tunehelm.errors import InputError
 from tunehelm.exports.text import URL
 from tunehelm.mixing.request import Mix
+from tunehelm.paths import typed_path
 
 _WINDOWS = re.compile(r"[A-Za-z]:$|.*\\")
 
@@ -33,8 +34,8 @@ def with_prefix(mix: Mix, prefix: str) -> tuple[Mix, list[str]]:
     old, sign, new = prefix.partition("=")
     if not (old and sign):
         raise InputError(f"A path prefix is FROM=TO, such as /music=/sdcard/Music, not {prefix!r}.")
-    given = os.path.expanduser(old)  # noqa: PTH111 (pathlib fails on ~old)
-    folders = [PurePath(given), Path(given).resolve()]
+    given = typed_path(old)
+    folders = [given, given.resolve()]
     paths = [track.path for track in mix.tracks if track.path]
     moved = {
         path: _joined(new, PurePath(path).relative_to(folder))

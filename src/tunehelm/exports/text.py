@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 # What ends a line for some reader, and what XML 1.0 cannot hold even when escaped.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
 

@@ -1,5 +1,6 @@
 """HTTP to one server, with bounded retries, and with secrets that go nowhere else."""
 
+import json
 import logging
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -21,7 +22,8 @@ PAUSES = (0.5, 1.0, 2.0)  # seconds before each further try
 LONGEST_PAUSE = 30.0  # that a server may ask for
 TIMEOUT = httpx.Timeout(30.0, connect=5.0)
 MOST_REDIRECTS = 3
-MOST_BYTES = 2**32  # of one download
+MOST_AUDIO_BYTES = 2**32
+MOST_REPLY_BYTES = 2**28  # a list of 200,000 starred tracks takes less
 PAGE = 500
 # Proxies refuse a URL of over about 8 KB.
 IDS_IN_A_URL = 100
@@ -100,9 +102,10 @@ class Http:
         """
 
         def read(response: httpx.Response) -> Any:
+            body = b"".join(self._parts(response, MOST_REPLY_BYTES))
             try:
-                reply = response.json() if response.read() else None
-            except ValueError:
+                reply = json.loads(body) if body else None
+            except (ValueError, RecursionError):
                 raise ServerError(
                     f"{self.address} did not answer in JSON. Check the address and the kind of "
                     "server, and that no sign-in page stands before it."
@@ -141,14 +144,20 @@ class Http:
                 raise RefusedError(f"{self.address} sent no audio. May this login download?", 0)
             file.seek(0)
             file.truncate()
-            for part in response.iter_bytes():
-                if file.tell() + file.write(part) > MOST_BYTES:
-                    raise RefusedError(f"{self.address} sent over 4 GB for one track.", 0)
+            file.writelines(self._parts(response, MOST_AUDIO_BYTES))
 
         retried(lambda: self._attempt("GET", path, write, request))
 
     def close(self) -> None:
         self._client.close()
+
+    def _parts(self, response: httpx.Response, most_bytes: int) -> Iterator[bytes]:
+        size = 0
+        for part in response.iter_bytes():
+            if (size := size + len(part)) > most_bytes:
+                limit = f"{most_bytes // 2**20:,} MiB"
+                raise RefusedError(f"{self.address} sent over {limit} in one reply. Check it.", 0)
+            yield part
 
     def _attempt(
         self,

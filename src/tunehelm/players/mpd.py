@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from tunehelm.errors import InputError
+from tunehelm.extras import needs_extra
 from tunehelm.players.fields import Json, number, tags_of, text
 from tunehelm.players.protocol import (
     Item,
@@ -22,7 +23,7 @@ from tunehelm.players.protocol import (
 try:
     import mpd
 except ImportError:
-    raise InputError("MPD needs an extra. Install it: pip install 'tunehelm[mpd]'") from None
+    raise InputError(needs_extra("MPD", "mpd")) from None
 
 PORT = 6600
 TIMEOUT_SECONDS = 20

@@ -13,6 +13,8 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, NoSuchModuleError, SQLAlchemyError
 
 from tunehelm.errors import InputError
+from tunehelm.extras import needs_extra
+from tunehelm.paths import typed_path
 
 PASSWORD_VARIABLE = "TUNEHELM_DATABASE_PASSWORD"
 CONNECT_SECONDS = 15
@@ -41,7 +43,7 @@ class Database:
         if url.drivername in ("postgres", "postgresql"):
             url = url.set(drivername="postgresql+psycopg")
         if url.get_backend_name() == "sqlite":
-            file = Path(os.path.expanduser(url.database or "")).resolve()  # noqa: PTH111
+            file = typed_path(url.database or "").resolve()
             if not file.is_file():
                 raise InputError(
                     f"There is no database file {file}. An absolute path makes four slashes: "
@@ -88,8 +90,8 @@ class Database:
             yield
         except (ImportError, NoSuchModuleError) as error:
             is_postgres = self.url.drivername == "postgresql+psycopg"
-            advice = "pip install 'tunehelm[postgres]'" if is_postgres else "Install its driver"
-            raise InputError(f"{self.name} needs a driver ({error}). {advice}.") from None
+            advice = needs_extra("PostgreSQL", "postgres") if is_postgres else "Install its driver."
+            raise InputError(f"{self.name} needs a driver ({error}). {advice}") from None
         except SQLAlchemyError as error:
             cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
             for secret in filter(None, self._secrets()):

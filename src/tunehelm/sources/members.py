@@ -1,7 +1,6 @@
 """A file to read, whether it lies on disk or inside a zip."""
 
 import json
-import lzma
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Self
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from tunehelm.drafts import draft_folder
 from tunehelm.sources.text import UnreadableError, decode
@@ -20,11 +19,13 @@ ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 # A decade of Spotify history is 155 MB, and Apple's export is three zips deep.
 MAX_FILE_BYTES = 2**30
 MAX_EXPANDED_BYTES = 8 * 2**30
+# An export packs to about a twentieth. A zip made to fill memory packs to a thousandth.
+MAX_EXPANSION, ALWAYS_EXPANDED_BYTES = 200, 64 * 2**20
 MAX_ZIP_DEPTH = 4
 MAX_ZIP_FILES = 200_000
 _HEAD_BYTES = 16_384  # the header of Apple's Play Activity has 134 columns
-# zipfile raises RuntimeError for a password, or for a compression method that it lacks.
-_ZIP_ERRORS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+# zipfile raises RuntimeError for a password.
+_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 @dataclass
@@ -32,7 +33,11 @@ class _Allowance:
     """What one zip, with the zips inside it, may still expand to."""
 
     size: int
-    files: int
+    files: int = MAX_ZIP_FILES
+
+    @classmethod
+    def of_zip(cls, size: int) -> Self:
+        return cls(min(max(MAX_EXPANSION * size, ALWAYS_EXPANDED_BYTES), MAX_EXPANDED_BYTES))
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,12 @@ class Member:
     path: Path  # inside a zip, the zip's path and then the name within it
     _open: Callable[[], IO[bytes]]
     _size: Callable[[], int]
-    _allowance: _Allowance
+    _allowance: _Allowance | None = None  # of the outermost zip
     depth: int = 0  # how many zips it is inside
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        allowance = _Allowance(MAX_EXPANDED_BYTES, MAX_ZIP_FILES)
-        return cls(path, lambda: path.open("rb"), lambda: path.stat().st_size, allowance)
+        return cls(path, lambda: path.open("rb"), lambda: path.stat().st_size)
 
     def head(self) -> bytes:
         with _unzipping(), self._open() as file:
@@ -82,16 +86,17 @@ class Member:
         source = BytesIO(self._bytes()) if self.depth else self.path
         with _unzipping():
             archive = ZipFile(source)
+        allowance = self._allowance or _Allowance.of_zip(self._size())
         with archive:
-            self._allowance.files -= len(archive.infolist())
-            if self._allowance.files < 0:
+            allowance.files -= len(archive.infolist())
+            if allowance.files < 0:
                 raise UnreadableError(f"It holds over {MAX_ZIP_FILES:,} files. Unpack it.")
             members = [
                 Member(
                     self.path / name,
-                    partial(archive.open, info),
+                    partial(_open_within, archive, info),
                     partial(int, info.file_size),  # zipfile reads no more than this
-                    self._allowance,
+                    allowance,
                     self.depth + 1,
                 )
                 for info in archive.infolist()
@@ -108,10 +113,19 @@ class Member:
         if self._size() > MAX_FILE_BYTES:
             advice = "Unpack it, or split it." if self.depth else "Split it."
             raise UnreadableError(f"It is larger than {MAX_FILE_BYTES // 2**30} GiB. {advice}")
+        if self._allowance is None:
+            return
+        if self._size() > self._allowance.size:
+            limit = f"{MAX_EXPANSION} times its size, or {MAX_EXPANDED_BYTES // 2**30} GiB"
+            raise UnreadableError(f"Its zip expands to over {limit}. Unpack it.")
         self._allowance.size -= self._size()
-        if self._allowance.size < 0:
-            limit = MAX_EXPANDED_BYTES // 2**30
-            raise UnreadableError(f"Its zip expands to over {limit} GiB. Unpack it.")
+
+
+def _open_within(archive: ZipFile, info: ZipInfo) -> IO[bytes]:
+    # With bzip2 or LZMA, zipfile expands all that it has read, however little was asked for.
+    if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise UnreadableError("Its zip is packed in a way other than Deflate. Unpack it.")
+    return archive.open(info)
 
 
 def _is_file(name: str) -> bool:
@@ -124,6 +138,8 @@ def _is_file(name: str) -> bool:
 def _unzipping() -> Iterator[None]:
     try:
         yield
+    except UnreadableError:
+        raise
     except _ZIP_ERRORS as error:
         if "password" in str(error):
             raise UnreadableError("It is in a zip with a password. Unpack it.") from error

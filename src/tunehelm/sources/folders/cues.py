@@ -7,16 +7,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
-from charset_normalizer import from_bytes
+from tunehelm.sources.text import UnreadableError, decode
 
 _FRAMES_A_SECOND = 75
 _MAX_BYTES = 2**20  # a sheet has at most 99 tracks
 # Rippers write in the system's code page, and Russian and Japanese rips are common.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _OTHER_SCRIPTS = ["cp1251", "cp932", "gb18030"]
 # Whole words outside ASCII. Without any, a sheet's few accents would be taken for Cyrillic.
 _OTHER_SCRIPT = re.compile(rb"(?:[\x80-\xff].){3}|[\x80-\xff]{3}")
-_LINE = re.compile(r"^[ \t]*(?:REM[ \t]+)?(\w+)[ \t]+(.*\S)", re.MULTILINE | re.IGNORECASE)
+_LINE = re.compile(
+    r"^[ \t]*+(?:REM[ \t]++)?(\w++)[ \t]++(.{0,1100}\S)", re.MULTILINE | re.IGNORECASE
+)
 _START = re.compile(r"0?1\s+(\d{1,4}):(\d\d?):(\d\d?)")
 _FILE = re.compile(r'"(.*)"|(.*?)(?:\s+\w+)?$')
 _OF_ALBUM = {
@@ -71,8 +72,9 @@ class Sheets:
         for sheet in sheets:
             try:
                 cues = parse_sheet(_text_of(Path(sheet)))
-            except OSError as error:
-                faults[f"CUE sheet not read: {error.strerror}"].append(sheet)
+            except (OSError, UnreadableError) as error:
+                cause = error.strerror if isinstance(error, OSError) else "it is not text"
+                faults[f"CUE sheet not read: {cause}"].append(sheet)
                 continue
             if not self._assign(cues, Path(sheet), music):
                 reason = "names no file beside it" if cues else "has no tracks"
@@ -91,8 +93,7 @@ class Sheets:
 def _text_of(sheet: Path) -> str:
     with sheet.open("rb") as file:
         content = file.read(_MAX_BYTES)
-    encodings = _ENCODINGS + (_OTHER_SCRIPTS if _OTHER_SCRIPT.search(content) else [])
-    return str(from_bytes(content, cp_isolation=encodings, threshold=float("inf")).best() or "")
+    return decode(content, _OTHER_SCRIPTS if _OTHER_SCRIPT.search(content) else ())
 
 
 def _files_named(name: str, sole_sheet: Path | None, music: Sequence[str]) -> list[str]:

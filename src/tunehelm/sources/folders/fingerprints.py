@@ -17,9 +17,9 @@ _OGG_HEADER_BYTES = 27
 _OGG_STREAM = slice(14, 18)  # a page's serial number
 _OGG_END_BYTES = 2**17  # two of the longest pages
 # Eleven set bits, a version and a layer. AAC in ADTS has layer 0.
-_MPEG_FRAME = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff]")
+MPEG_FRAME = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff]")
 # An MP3's first frame may only describe the stream, and some taggers write it anew.
-_MPEG_SUMMARY = re.compile(rb".{13,40}?(?:Xing|Info|VBRI)", re.DOTALL)
+MPEG_SUMMARY = re.compile(rb".{13,40}?(?:Xing|Info|VBRI)", re.DOTALL)
 
 
 def digest(*parts: object) -> str:
@@ -28,10 +28,8 @@ def digest(*parts: object) -> str:
 
 def fingerprint(file: BinaryIO) -> str | None:
     """None for a container that is not known here, or that holds no audio."""
-    size, start = file.seek(0, os.SEEK_END), 0
-    while len(head := _read(file, start, 12)) == 12 and head.startswith(b"ID3"):
-        length = sum((byte & 0x7F) << 7 * (3 - at) for at, byte in enumerate(head[6:10]))
-        start += length + (20 if head[5] & 0x10 else 10)  # the flag is for a footer
+    size, start = file.seek(0, os.SEEK_END), past_id3(file)
+    head = read_at(file, start, 12)
     if head.startswith(_OGG_PAGE):
         audio = _ogg_opening(file, start)
         return blake2b(audio, digest_size=12).hexdigest() if audio else None
@@ -43,14 +41,22 @@ def fingerprint(file: BinaryIO) -> str | None:
         span = _chunk(file, start + 12, size, b"SSND", "big")
     elif head.startswith(b"ftyp", 4):
         span = max(_media_boxes(file, size), key=lambda box: box[1] - box[0], default=(0, 0))
-    elif _MPEG_FRAME.match(head):
+    elif MPEG_FRAME.match(head):
         span = _mpeg_start(file, start), _before_end_tags(file, size)
     else:
         return None
     return _of_span(file, *span)
 
 
-def _read(file: BinaryIO, start: int, count: int) -> bytes:
+def past_id3(file: BinaryIO) -> int:
+    start = 0
+    while len(head := read_at(file, start, 12)) == 12 and head.startswith(b"ID3"):
+        length = sum((byte & 0x7F) << 7 * (3 - at) for at, byte in enumerate(head[6:10]))
+        start += length + (20 if head[5] & 0x10 else 10)  # the flag is for a footer
+    return start
+
+
+def read_at(file: BinaryIO, start: int, count: int) -> bytes:
     file.seek(max(start, 0))
     return file.read(count)
 
@@ -61,17 +67,17 @@ def _of_span(file: BinaryIO, start: int, end: int) -> str | None:
     width = min(_WINDOW_BYTES, end - start)
     windows = blake2b(digest_size=12)
     for place in sorted({start, (start + end - width) // 2, end - width}):
-        windows.update(_read(file, place, width))
+        windows.update(read_at(file, place, width))
     return digest(end - start, windows.hexdigest())
 
 
 def abridged(file: BinaryIO) -> BinaryIO:
     """An Ogg file less its middle, since tinytag would pass through every page for the length."""
-    size, first = file.seek(0, os.SEEK_END), _read(file, 0, _OGG_HEADER_BYTES)
+    size, first = file.seek(0, os.SEEK_END), read_at(file, 0, _OGG_HEADER_BYTES)
     if first.startswith(_OGG_PAGE) and size > 2 * _OGG_END_BYTES:
         _ogg_opening(file, 0)
-        head = _read(file, 0, file.tell())
-        _, mark, end = _read(file, size - _OGG_END_BYTES, _OGG_END_BYTES).partition(_OGG_PAGE)
+        head = read_at(file, 0, file.tell())
+        _, mark, end = read_at(file, size - _OGG_END_BYTES, _OGG_END_BYTES).partition(_OGG_PAGE)
         if (mark + end)[_OGG_STREAM] == first[_OGG_STREAM]:
             return io.BytesIO(head + mark + end)
     file.seek(0)
@@ -90,7 +96,7 @@ def _ogg_opening(file: BinaryIO, start: int) -> bytes:
 
 
 def _flac_start(file: BinaryIO, place: int) -> int:
-    while header := _read(file, place, 4):
+    while header := read_at(file, place, 4):
         place += 4 + int.from_bytes(header[1:], "big")
         if header[0] & 0x80:  # the last block of metadata
             break
@@ -98,15 +104,15 @@ def _flac_start(file: BinaryIO, place: int) -> int:
 
 
 def _mpeg_start(file: BinaryIO, start: int) -> int:
-    head = _read(file, start, _WINDOW_BYTES)
-    summary = _MPEG_SUMMARY.match(head)
+    head = read_at(file, start, _WINDOW_BYTES)
+    summary = MPEG_SUMMARY.match(head)
     return start + max(head.find(head[:2], summary.end()), 0) if summary else start
 
 
 def _before_end_tags(file: BinaryIO, end: int) -> int:
-    if _read(file, end - _ID3V1_BYTES, 3) == b"TAG":
+    if read_at(file, end - _ID3V1_BYTES, 3) == b"TAG":
         end -= _ID3V1_BYTES
-    footer = _read(file, end - _APE_FOOTER_BYTES, _APE_FOOTER_BYTES)
+    footer = read_at(file, end - _APE_FOOTER_BYTES, _APE_FOOTER_BYTES)
     if footer.startswith(b"APETAGEX") and len(footer) == _APE_FOOTER_BYTES:
         has_header = footer[23] >> 7
         end -= int.from_bytes(footer[12:16], "little") + has_header * _APE_FOOTER_BYTES
@@ -116,7 +122,7 @@ def _before_end_tags(file: BinaryIO, end: int) -> int:
 def _chunk(
     file: BinaryIO, place: int, size: int, name: bytes, order: Literal["little", "big"]
 ) -> tuple[int, int]:
-    while len(header := _read(file, place, 8)) == 8 and header[0]:
+    while len(header := read_at(file, place, 8)) == 8 and header[0]:
         length = int.from_bytes(header[4:], order)
         if header.startswith(name):
             return place + 8, min(place + 8 + length, size)
@@ -126,7 +132,7 @@ def _chunk(
 
 def _media_boxes(file: BinaryIO, size: int) -> Iterator[tuple[int, int]]:
     place = 0
-    while len(header := _read(file, place, 16)) == 16:
+    while len(header := read_at(file, place, 16)) == 16:
         length, skip = int.from_bytes(header[:4], "big") or size - place, 8
         if length == 1:  # a 64-bit length follows
             length, skip = int.from_bytes(header[8:], "big"), 16

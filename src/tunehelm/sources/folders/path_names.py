@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 
 from tunehelm.sources.folders.probing import Tags
+from tunehelm.sources.names import DASH
 
 DISC_FOLDER = re.compile(r"(?:cd|dis[ck])[ _-]*(\d{1,2})\b.*", re.IGNORECASE)
 # "07 - ", "7. ", "1-07 " and "07 ", but not the "99 " of "99 Luftballons" or "2 " of "2 Become 1".
 _NUMBERED = re.compile(r"(?:(\d)-)?(\d{1,3}(?=\s*[-.)]\s|[.-]\D)|[0-2]\d(?= )|(?<=-)\d\d)[-.)\s]+")
-_DASH = re.compile(r"\s[-–—]\s")
 # Folders that sort music, and name no artist or album.
 _SHELF = re.compile(
     r"(?:my )?music|audio|downloads|library|misc|unsorted|mp3s?|flac", re.IGNORECASE
@@ -33,7 +33,7 @@ def tags_from_path(folders: Sequence[str], stem: str) -> Tags:
     if (number := _NUMBERED.match(title)) and title[number.end() :]:
         tags |= {"track": number[2], "disc": number[1] or tags.get("disc", "")}
         title = title[number.end() :]
-    first, *rest = _DASH.split(title)
+    first, *rest = DASH.split(title)
     if rest and tags.get("artist", first).casefold() in (first.casefold(), "various artists"):
         numbered = len(rest) > 1 and rest[-2].isdecimal()
         tags |= {"artist": first} | ({"track": rest[-2]} if numbered else {})
@@ -51,7 +51,7 @@ def _from_folders(folders: list[str]) -> dict[str, str]:
     album = folders[-1]
     if dated := _DATED.search(album):
         tags["year"], album = "".join(dated.groups("")), _DATED.sub("", album)
-    artist, *rest = _DASH.split(album, maxsplit=1)
+    artist, *rest = DASH.split(album, maxsplit=1)
     if len(folders) > 1 and artist != folders[-2]:
         return tags | {"artist": folders[-2], "album": album}
     return tags | ({"artist": artist, "album": rest[0]} if rest else {"album": album})

@@ -1,5 +1,6 @@
 """Opening one music file for its tags, its length and its fingerprint."""
 
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -9,6 +10,7 @@ from tinytag import TinyTag, TinyTagException
 from tunehelm.errors import InputError
 from tunehelm.sources.folders.fingerprints import OPENING_BYTES, abridged, digest, fingerprint
 from tunehelm.sources.folders.kinds import suffix_of
+from tunehelm.sources.folders.mpeg import counted_seconds, must_be_counted
 
 Tags = Mapping[str, list[str]]  # under tinytag's names, which are in lower case
 
@@ -26,6 +28,15 @@ class Probe:
     fingerprint: str
 
 
+class _File(io.BufferedReader):
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        """A damaged header may point anywhere. PyAV would print each error, and go on."""
+        try:
+            return super().seek(offset, whence)
+        except (OSError, ValueError, OverflowError):
+            return -1
+
+
 def probe(path: str) -> Probe:
     """Raises `InputError` with the reason, in a few words, if the file holds no music."""
     try:
@@ -33,7 +44,7 @@ def probe(path: str) -> Probe:
             if not file.peek(1):
                 raise InputError("empty file")
             quick = None if suffix_of(path) in _MAY_BE_VIDEO else _with_tinytag(file)
-            return quick or _with_ffmpeg(file)
+            return quick or _with_ffmpeg(path)
     except OSError as error:
         raise InputError(error.strerror or _DAMAGED) from error
 
@@ -50,16 +61,20 @@ def _with_tinytag(file: BinaryIO) -> Probe | None:
     tags = {name: values for name, values in tag.as_dict().items() if isinstance(values, list)}
     if (tag.mime_type or "").startswith("audio/ogg"):  # of which only the opening was read
         audio = digest(audio, round(tag.duration))
-    return Probe(tags, round(tag.duration * 1000), audio)
+    is_estimate = must_be_counted(file, tag.bitrate or 0, tag.samplerate or 0)
+    seconds = (is_estimate and counted_seconds(file)) or tag.duration
+    return Probe(tags, round(seconds * 1000), audio)
 
 
-def _with_ffmpeg(file: BinaryIO) -> Probe:
+def _with_ffmpeg(path: str) -> Probe:
     import av
 
-    file.seek(0)
-    options = {"format_whitelist": _CONTAINERS}
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
     try:
-        with av.open(file, "r", container_options=options) as container:
+        with (
+            _File(io.FileIO(path)) as file,
+            av.open(file, "r", container_options=options) as container,
+        ):
             still = av.stream.Disposition.attached_pic
             if any(still not in video.disposition for video in container.streams.video):
                 raise InputError("a video")

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from tunehelm.catalog.mentions import Codes, Mention
 from tunehelm.catalog.names import fold, split_credits
 from tunehelm.catalog.records import Standing
 from tunehelm.sources.codes import as_isrc, as_mbid
 from tunehelm.sources.folders.probing import Tags
+from tunehelm.sources.names import plain_name
 
 _ORIGINAL_DATES = ("originaldate", "originalyear", "original year", "tdor", "tory", "tor")
 _ALBUM_ARTISTS = ("albumartist", "album artist", "album_artist")
@@ -15,7 +17,7 @@ _YEAR = re.compile(r"(?<!\d)(1[89]\d\d|20\d\d)(?:\d{4})?(?!\d)")
 _NUMBER = re.compile(r"^0*([1-9]\d{0,3})(?:/|$)")
 _UFID_OWNER = "http://musicbrainz.org\0"
 _GENRE_BREAK = re.compile(r";|\s/\s")
-_CONTROLS = re.compile(r"[\x01-\x1f\x7f\ufeff]+")
+_MOST_VALUES = 100  # of one tag
 # What rippers write where they know nothing.
 _UNKNOWN = re.compile(r"[<\[]?unknown(?: artist| album| title| genre)?[>\]]?", re.IGNORECASE)
 _VARIOUS = ("various artists", "various", "va")
@@ -52,7 +54,7 @@ def first_code(as_code: Callable[[str], str], texts: Iterable[str]) -> str:
 def _values(tags: Tags, *names: str) -> list[str]:
     """ID3v2.4 parts the values of one tag with a null."""
     parts = (part for name in names for text in tags.get(name, ()) for part in text.split("\0"))
-    cleaned = (_CONTROLS.sub(" ", part).strip() for part in parts)
+    cleaned = map(plain_name, islice(parts, _MOST_VALUES))
     return [text for text in cleaned if text and not _UNKNOWN.fullmatch(text)]
 
 

@@ -13,11 +13,7 @@ from tunehelm.sources.histories.fields import (
     outcome_of,
 )
 from tunehelm.sources.histories.history import History
-from tunehelm.sources.histories.rows import (
-    Header,
-    csv_rows,
-    named_columns,
-)
+from tunehelm.sources.histories.rows import Header, csv_rows, named_columns
 from tunehelm.sources.tables import values
 from tunehelm.sources.tables.times import read_time_texts
 

@@ -9,10 +9,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from tunehelm.catalog.records import Standing
-from tunehelm.sources.histories.fields import (
-    known_numbers,
-    number,
-)
+from tunehelm.sources.histories.fields import known_numbers, number
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member

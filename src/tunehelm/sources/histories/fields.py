@@ -1,15 +1,11 @@
 """Reading the fields of an export's row, and the reasons for leaving a row out."""
 
 import math
-import re
-import unicodedata
 from datetime import UTC, datetime
 from typing import Any
 
-from tunehelm.catalog.batch import (
-    SKIP_UNDER_MS,
-    Outcome,
-)
+from tunehelm.catalog.batch import SKIP_UNDER_MS, Outcome
+from tunehelm.sources.names import plain_name
 
 DAMAGED = "damaged row"
 NOT_MUSIC = "podcast, audiobook or video"
@@ -19,10 +15,7 @@ NOW_PLAYING = "was still playing"
 NOT_UNICODE = "bytes that are not UTF-8"
 # 2000 and 2100. Services and players with no clock write 1970.
 _EARLIEST, _LATEST = 946_684_800, 4_102_444_800
-_LONGEST_NAME = 1000
 _LARGEST_COUNT = 2**31
-# Control codes, and the halves of surrogate pairs that JSON can spell.
-_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\u200b\ufeff]")
 # What a row of the wrong shape raises when it is taken apart.
 WRONG_SHAPE = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
 
@@ -76,9 +69,7 @@ def tidy(name: Any) -> str:
         if not isinstance(name, int | None):
             raise LeftOutError(DAMAGED)
         return "" if name is None else str(name)
-    if not name.isprintable():
-        name = _NOT_TEXT.sub("", name)
-    return " ".join(unicodedata.normalize("NFC", name[:_LONGEST_NAME]).split())
+    return plain_name(name)
 
 
 def iso_seconds(text: str) -> float:

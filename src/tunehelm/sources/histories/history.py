@@ -9,14 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tunehelm.catalog.arrays import Ragged
-from tunehelm.catalog.batch import (
-    Batch,
-    Listens,
-    Outcome,
-    Playlists,
-    Report,
-    Tallies,
-)
+from tunehelm.catalog.batch import Batch, Listens, Outcome, Playlists, Report, Tallies
 from tunehelm.catalog.mentions import Mention
 from tunehelm.sources.histories.fields import (
     DAMAGED,

@@ -3,16 +3,11 @@
 import plistlib
 import re
 from typing import Any
-from urllib.parse import unquote, urlsplit
 from xml.parsers.expat import ExpatError
 
 from tunehelm.catalog.records import Standing
-from tunehelm.sources.histories.fields import (
-    NOT_MUSIC,
-    LeftOutError,
-    known_numbers,
-    number,
-)
+from tunehelm.sources.file_urls import path_of_url
+from tunehelm.sources.histories.fields import NOT_MUSIC, LeftOutError, known_numbers, number
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
@@ -61,7 +56,7 @@ class ITunes(Reader):
                 track_number=track.get("Track Number"),
                 disc_number=track.get("Disc Number"),
             ),
-            path=_path(track.get("Location", "")),
+            path=path_of_url(track.get("Location", "")) or "",
         )
         place = self.history.total(song, track.get("Play Count"), track.get("Skip Count"))
         if (rating := _rating(track)) is not None:
@@ -87,13 +82,3 @@ def _rating(track: dict[str, Any]) -> float | None:
     if (rating := number(track.get("Rating"))) and not track.get("Rating Computed"):
         return min(max((rating - 60) / 40, -1), 1)
     return None
-
-
-def _path(location: str) -> str:
-    url = urlsplit(location)
-    if url.scheme != "file":
-        return ""
-    path = unquote(url.path, errors="surrogateescape")
-    if url.netloc not in ("", "localhost"):
-        return f"//{url.netloc}{path}"
-    return path[1:] if re.match(r"/[A-Za-z]:/", path) else path

@@ -3,11 +3,7 @@
 import re
 from typing import Any
 
-from tunehelm.sources.histories.fields import (
-    NOW_PLAYING,
-    LeftOutError,
-    epoch_seconds,
-)
+from tunehelm.sources.histories.fields import NOW_PLAYING, LeftOutError, epoch_seconds
 from tunehelm.sources.histories.history import History
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rows import (

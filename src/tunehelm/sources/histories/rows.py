@@ -7,20 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tunehelm.catalog.batch import Report
-from tunehelm.sources.histories.fields import (
-    DAMAGED,
-)
+from tunehelm.sources.histories.fields import DAMAGED
 from tunehelm.sources.members import Member
-from tunehelm.sources.text import UnreadableError
+from tunehelm.sources.text import SEPARATORS, UnreadableError
 
 _DECODER = json.JSONDecoder(strict=False)
 _JSON_ERRORS = (ValueError, RecursionError)
 _BETWEEN_ROWS = re.compile(r"[\s,\0\ufeff]*")
-_FIRST_KEY = re.compile(r'\{\s*("[^"]*")')
+_FIRST_KEY = re.compile(r'\{\s*("[^"]{0,200}")')
 # Python finds the line of each JSON error by counting from the start of the file.
 _MOST_DAMAGED_ROWS = 200
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 20
 
 
@@ -78,7 +75,7 @@ def json_rows(text: str, report: Report) -> Iterator[Any]:
 def find_header(text: str, fits: Callable[[list[str]], bool]) -> Header | None:
     """The first of the opening lines whose cells fit, with any usual separator."""
     for line, _ in zip(_LINE.finditer(text), range(_HEADER_WITHIN_LINES), strict=False):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             if separator in line[0] and len(line[0]) < csv.field_size_limit():
                 cells = next(csv.reader(line[0].splitlines(), delimiter=separator))
                 if fits(cells := [cell.strip() for cell in cells]):

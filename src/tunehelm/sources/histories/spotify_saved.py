@@ -16,9 +16,7 @@ from tunehelm.sources.histories.fields import (
     tidy,
 )
 from tunehelm.sources.histories.reader import Context, Reader
-from tunehelm.sources.histories.rows import (
-    has_keys,
-)
+from tunehelm.sources.histories.rows import has_keys
 from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.histories.spotify import song_at
 from tunehelm.sources.members import Member

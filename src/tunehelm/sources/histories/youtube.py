@@ -5,20 +5,16 @@ import re
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from tunehelm.sources.histories.fields import (
-    LeftOutError,
-    iso_seconds,
-    tidy,
-)
+from tunehelm.sources.histories.fields import LeftOutError, iso_seconds, tidy
 from tunehelm.sources.histories.reader import Reader
 from tunehelm.sources.histories.rows import has_keys
 from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
+from tunehelm.sources.names import DASH
 
 # Each title is wrapped in a verb, in the account's language. Other verbs are inferred.
 _VERBS = [("Watched ", ""), ("", " angesehen")]
 _TOPIC = re.compile(r" [-–] (Topic|Thema|Tema|Sujet|トピック|тема)$")
-_DASH = re.compile(r" [-–—] ")
 _VIDEO_LABEL = re.compile(
     r"\s*[(\[](?:official\b[^)\]]*|(?:music |lyrics? )?video|audio|lyrics?|visuali[sz]er|hd|hq|4k)"
     r"[)\]]",
@@ -78,5 +74,5 @@ def _song(title: str, channel: str) -> Song:
     if _TOPIC.search(channel):
         return Song(title, _TOPIC.sub("", channel))
     # An upload, such as "Artist - Song (Official Video)" on ArtistVEVO.
-    first, *rest = _DASH.split(_VIDEO_LABEL.sub("", title), maxsplit=1)
+    first, *rest = DASH.split(_VIDEO_LABEL.sub("", title), maxsplit=1)
     return Song(rest[0], first) if rest else Song(first, channel.removesuffix("VEVO"))

@@ -15,6 +15,7 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from tunehelm.catalog.playlist_marks import MADE_BY, VLC_M3U_OPTION, VLC_START
 from tunehelm.errors import InputError
+from tunehelm.sources.names import DASH
 from tunehelm.sources.playlists.entries import Entry, Listing
 from tunehelm.sources.text import read_text
 
@@ -27,7 +28,6 @@ _STARTS = {
 }
 _PLS_LINE = re.compile(r"^[ \t]*(file|title|length)(\d{1,9})[ \t]*=(.*)", re.I | re.MULTILINE)
 _EXTINF = re.compile(r'#EXTINF:\s*([^\s,]*)(?:"[^"]*"|[^,])*,?(.*)', re.IGNORECASE)
-_DASH = re.compile(r"\s[-–—]\s")
 _LONGEST_MS = 2**31
 
 
@@ -73,9 +73,10 @@ def parse_xspf(path: Path) -> Listing:
 
 
 def parse_jspf(path: Path) -> Listing:
+    text = read_text(path)
     try:
-        document = json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError) as error:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"It is not well-formed JSON ({error}). Export it again.") from error
     playlist = document.get("playlist") if isinstance(document, dict) else None
     if not isinstance(playlist, dict):
@@ -107,7 +108,7 @@ def _unquoted(line: str) -> str:
 
 
 def _described(entry: Entry, names: str, seconds: str) -> Entry:
-    *artist, title = _DASH.split(names.strip(), maxsplit=1)
+    *artist, title = DASH.split(names.strip(), maxsplit=1)
     duration_ms = _milliseconds(seconds, 1000)
     return replace(entry, title=title, artist="".join(artist), duration_ms=duration_ms)
 

@@ -6,16 +6,11 @@ import re
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
 
+from tunehelm.sources.file_urls import path_of_url
 from tunehelm.sources.folders.path_names import readable
 
-_FILE_URL = re.compile(r"file:(?://(?:localhost(?=/))?)?(?:/(?=[a-z]:))?", re.IGNORECASE)
 _DRIVE = re.compile(r"[A-Za-z]:/")
-
-
-def is_file_url(location: str) -> bool:
-    return _FILE_URL.match(location) is not None
 
 
 def comparable(name: str) -> str:
@@ -31,8 +26,7 @@ class Locator:
 
     def locate(self, location: str, folder: Path) -> tuple[str, bool]:
         """The path that `location` means in a playlist in `folder`, and whether a file is there."""
-        if url := _FILE_URL.match(location):
-            location = unquote(location[url.end() :], errors="surrogateescape")
+        location = path_of_url(location) or location
         spellings = dict.fromkeys([location, location.replace("\\", "/")])
         paths = [_absolute(spelling, folder) for spelling in spellings]
         for path in paths:

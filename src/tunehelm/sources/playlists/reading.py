@@ -12,13 +12,15 @@ from tunehelm.catalog.playlist_marks import TRACK_URI
 from tunehelm.catalog.records import Standing
 from tunehelm.errors import InputError
 from tunehelm.sources.codes import as_isrc, as_mbid, as_spotify_id
+from tunehelm.sources.file_urls import path_of_url
 from tunehelm.sources.folders.fingerprints import digest
 from tunehelm.sources.folders.kinds import HEAD_BYTES, suffix_of
 from tunehelm.sources.folders.path_names import DISC_FOLDER, readable
 from tunehelm.sources.folders.tags import first_code
+from tunehelm.sources.names import plain_name
 from tunehelm.sources.playlists.entries import Entry, Listing
 from tunehelm.sources.playlists.formats import PARSERS, URL, suffix_by_content
-from tunehelm.sources.playlists.locating import Locator, is_file_url
+from tunehelm.sources.playlists.locating import Locator
 
 # A playlist of every track in a library of 200,000 files takes about 40 MB.
 MAX_PLAYLIST_BYTES = 256 * 2**20
@@ -59,7 +61,9 @@ def mention_of(entry: Entry) -> Mention | None:
 def is_an_album(listing: Listing) -> bool:
     """Whether it only lists one folder's files in the order of their names, as rippers do."""
     paths = [PurePosixPath(entry.paths[0]) for entry in listing.entries if entry.paths]
-    folders = {it.parents[bool(DISC_FOLDER.fullmatch(it.parent.name))] for it in paths}
+    folders = {
+        it.parent.parent if DISC_FOLDER.fullmatch(it.parent.name) else it.parent for it in paths
+    }
     in_order = paths == sorted(set(paths), key=_by_number)
     return len(paths) == len(listing.entries) and len(folders) == 1 and in_order
 
@@ -82,7 +86,7 @@ def _parse(path: Path) -> Listing:
 
 
 def _located(entry: Entry, folder: Path, locator: Locator) -> Entry:
-    urls = [it for it in entry.paths if URL.match(it) and not is_file_url(it)]
+    urls = [it for it in entry.paths if URL.match(it) and path_of_url(it) is None]
     places = [locator.locate(it, folder) for it in entry.paths if it not in urls and _is_path(it)]
     identifiers = (*entry.identifiers, *filter(as_spotify_id, urls))
     is_stream = bool(urls and not places and not identifiers)
@@ -97,7 +101,7 @@ def _located(entry: Entry, folder: Path, locator: Locator) -> Entry:
         artist=_clean(entry.artist),
         album=_clean(entry.album),
         identifiers=identifiers,
-        track_id=unquote(next(ours, "")),
+        track_id=unquote(_NOT_TEXT.sub("", next(ours, ""))),
     )
 
 
@@ -108,4 +112,4 @@ def _is_path(location: str) -> bool:
 
 
 def _clean(text: str) -> str:
-    return " ".join(readable(_NOT_TEXT.sub("", text)).split())
+    return plain_name(readable(_NOT_TEXT.sub("", text)))

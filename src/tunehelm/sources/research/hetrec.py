@@ -9,6 +9,7 @@ from tunehelm.catalog.batch import Batch, Report, Tallies
 from tunehelm.catalog.mentions import Mention
 from tunehelm.catalog.records import Standing
 from tunehelm.errors import InputError
+from tunehelm.sources.names import plain_name
 from tunehelm.sources.text import read_lines
 
 PLAYS = "user_artists.dat"
@@ -48,4 +49,4 @@ def _names(path: Path) -> dict[str, str]:
     if not path.exists():
         raise InputError(f"{ARTISTS}, which names its artists, is not beside it. Copy it there.")
     rows = (line.split("\t") for line in read_lines(path)[1:])
-    return {cells[0]: cells[1].strip() for cells in rows if len(cells) > 1}
+    return {cells[0]: plain_name(cells[1]) for cells in rows if len(cells) > 1}

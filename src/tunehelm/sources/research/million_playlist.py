@@ -13,6 +13,7 @@ from tunehelm.catalog.mentions import Codes, Mention
 from tunehelm.catalog.names import split_credits
 from tunehelm.catalog.records import Standing
 from tunehelm.sources.codes import as_spotify_id
+from tunehelm.sources.names import LONGEST_NAME, plain_name
 from tunehelm.sources.text import UnreadableError, read_text
 
 START = re.compile(
@@ -22,16 +23,16 @@ START = re.compile(
 
 class _Entry(BaseModel):
     pos: int
-    track_uri: str = Field(min_length=1)
-    track_name: str = Field(max_length=10_000)
-    artist_name: str = Field(max_length=10_000)
-    album_name: str = Field("", max_length=10_000)
-    duration_ms: int = 0
+    track_uri: str = Field(min_length=1, max_length=LONGEST_NAME)
+    track_name: str
+    artist_name: str
+    album_name: str = ""
+    duration_ms: int = Field(0, lt=2**31)
 
 
 class _Playlist(BaseModel):
     pid: int
-    name: str = Field("", max_length=10_000)
+    name: str = ""
     tracks: list[Any]
 
 
@@ -47,7 +48,7 @@ def read(path: Path) -> Batch:
         for entry in entries:
             if places.setdefault(entry.track_uri, len(mentions)) == len(mentions):
                 mentions.append(_mention(entry))
-        names[str(playlist.pid)] = playlist.name.strip()
+        names[str(playlist.pid)] = plain_name(playlist.name)
         rows[str(playlist.pid)] = [places[entry.track_uri] for entry in entries]
     tracks = Ragged.of(list(rows.values()))
     playlists = Playlists(list(names), list(names.values()), tracks, [True] * len(names))
@@ -55,9 +56,10 @@ def read(path: Path) -> Batch:
 
 
 def _listed(path: Path) -> list[Any]:
+    text = read_text(path)
     try:
-        return list(json.loads(read_text(path))["playlists"])
-    except (json.JSONDecodeError, KeyError, TypeError, RecursionError) as error:
+        return list(json.loads(text)["playlists"])
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise UnreadableError(f"It is not a whole slice ({error}). Copy it again.") from error
 
 
@@ -75,9 +77,9 @@ def _mention(entry: _Entry) -> Mention:
     return Mention(
         entry.track_uri,
         Standing.LISTED,
-        entry.track_name,
-        split_credits(entry.artist_name),
-        entry.album_name,
+        plain_name(entry.track_name),
+        split_credits(plain_name(entry.artist_name)),
+        plain_name(entry.album_name),
         columns={"duration_ms": entry.duration_ms} if entry.duration_ms > 0 else {},
         codes=Codes(spotify=as_spotify_id(entry.track_uri)),
     )

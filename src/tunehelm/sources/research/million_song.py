@@ -17,6 +17,8 @@ from tunehelm.catalog.names import split_credits
 from tunehelm.catalog.records import Standing
 from tunehelm.catalog.sounds import TIMBRES
 from tunehelm.catalog.timbres import SEGMENTS, TIMBRE_STEPS
+from tunehelm.extras import needs_extra
+from tunehelm.sources.names import plain_name
 from tunehelm.sources.research.taste_profile import SOURCE
 from tunehelm.sources.text import UnknownFormatError, UnreadableError
 
@@ -62,8 +64,7 @@ def _read(path: Path) -> list[tuple[Mention, Ints | None]]:
     try:
         import h5py
     except ImportError:
-        advice = "HDF5 files need an extra. Install it: pip install 'tunehelm[msd]'"
-        raise UnreadableError(advice) from None
+        raise UnreadableError(needs_extra("An HDF5 file", "msd")) from None
     try:
         with h5py.File(path, "r", locking=False) as file:
             return list(_songs(file))
@@ -84,7 +85,9 @@ def _songs(file: Any) -> Iterator[tuple[Mention, Ints | None]]:
     segments, names = file["analysis/segments_timbre"], file["metadata/songs"][:]
     starts = file["analysis/songs"][:MOST_SONGS]["idx_segments_timbre"].tolist()
     for row, start, end in zip(names, starts, [*starts[1:], len(segments)], strict=True):
-        song, title, artist, album = (row[name].decode(errors="replace").strip() for name in _NAMES)
+        song, title, artist, album = (
+            plain_name(row[name].decode(errors="replace")) for name in _NAMES
+        )
         start += max(end - start - SEGMENTS, 0) // 2
         middle = segments[start : min(start + SEGMENTS, end)]
         yield Mention(song, Standing.HEARD, title, split_credits(artist), album), _frames(middle)

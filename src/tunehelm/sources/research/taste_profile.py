@@ -7,6 +7,7 @@ from tunehelm.catalog.batch import Batch, Report
 from tunehelm.catalog.mentions import Mention
 from tunehelm.catalog.names import split_credits
 from tunehelm.catalog.records import Standing
+from tunehelm.sources.names import plain_name
 from tunehelm.sources.research.headerless import read_headerless
 from tunehelm.sources.text import read_lines
 
@@ -27,7 +28,7 @@ def read_names(path: Path) -> Batch:
     songs: dict[str, Mention] = {}
     for line in filter(str.strip, read_lines(path)):
         # The file spells a comma as "_".
-        cells = [cell.strip() for cell in line.replace("_ ", ", ").split("<SEP>")]
+        cells = [plain_name(cell) for cell in line.replace("_ ", ", ").split("<SEP>")]
         if len(cells) != 4 or not all(cells):
             report.leave_out("not a track id, song id, artist and title")
         elif cells[1] in songs:

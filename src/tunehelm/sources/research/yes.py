@@ -13,6 +13,7 @@ from tunehelm.catalog.mentions import Mention
 from tunehelm.catalog.names import split_credits
 from tunehelm.catalog.records import Standing
 from tunehelm.errors import InputError
+from tunehelm.sources.names import plain_name
 from tunehelm.sources.text import read_lines
 
 SONGS = "song_hash.txt"
@@ -45,7 +46,7 @@ def read(path: Path) -> Batch:
 def _songs(folder: Path, report: Report) -> dict[str, tuple[str, str]]:
     songs = {}
     for line in filter(str.strip, read_lines(folder / SONGS)):
-        cells = [_unescape(cell.strip()) for cell in line.split("\t")]
+        cells = [_unescape(cell) for cell in line.split("\t")]
         if len(cells) == 3 and cells[0].isdecimal():
             songs[cells[0]] = cells[1], cells[2]
         else:
@@ -59,7 +60,7 @@ def _tags(folder: Path) -> dict[str, tuple[str, ...]]:
     if not (folder / "tags.txt").exists() or not (folder / "tag_hash.txt").exists():
         return {}
     pairs = (line.partition(",") for line in read_lines(folder / "tag_hash.txt"))
-    names = {number.strip(): _unescape(name.strip()) for number, _, name in pairs}
+    names = {number.strip(): _unescape(name) for number, _, name in pairs}
     return {
         str(song): tuple(names[tag] for tag in line.split() if tag in names)
         for song, line in enumerate(read_lines(folder / "tags.txt"))
@@ -98,4 +99,5 @@ def _playlists(folder: Path, places: dict[str, int], report: Report) -> Playlist
 
 def _unescape(text: str) -> str:
     # html.unescape alone would also rewrite "&not" in "this&nothing".
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text.replace("\\/", "/"))
+    name = plain_name(text).replace("\\/", "/")
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), name)

@@ -21,13 +21,12 @@ _ID_NAME = re.compile(r"(^|_)(id|isrc|upc|ean|barcode)$")
 _ID_TEXT = re.compile(r"0\d+|\d{16,}")
 _HAVE_UNITS = ("tempo", "duration_ms", "ms_played", "plays")
 _FLAGS = ("available", "skipped", "shuffled", "heard_only", "in_order")
-_UNIT = re.compile(r" ?(bpm|ms|plays?)$", re.IGNORECASE)
 _BOOLEANS = ({"true", "false"}, {"yes", "no"}, {"wahr", "falsch"}, {"vrai", "faux"})
 
 
 def read_role(table: Table, role: str, header: str, texts: Sequence[str]) -> Floats:
     """A number for each of a role's distinct texts. Unreadable ones are NaN, and are noted."""
-    bare = [_UNIT.sub("", text) for text in texts] if role in _HAVE_UNITS else texts
+    bare = values.without_units(texts) if role in _HAVE_UNITS else texts
     try:
         numbers = _parse(role, column_name(header), bare, table.decimal_comma)
     except values.AmbiguousNumberError as error:

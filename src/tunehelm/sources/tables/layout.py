@@ -5,18 +5,23 @@ from collections import Counter
 from dataclasses import dataclass
 
 from tunehelm.errors import InputError
+from tunehelm.sources.names import LONGEST_NAME
+from tunehelm.sources.tables.footers import drop_footers
 from tunehelm.sources.tables.roles import Roles, header_key
-from tunehelm.sources.tables.table import Cells, Table
+from tunehelm.sources.tables.table import LONGEST_CELL, Cells, Table
 from tunehelm.sources.text import UnknownFormatError
 
 _TRACK_LENGTH = re.compile(r"\d{1,3}(:\d\d){1,2}|\d{1,7}([.,]\d+)?")
 _MOMENT = re.compile(r".*\d:\d\d.*|\d{9,}")
+_YEAR = re.compile(r"\d{4}")
+_REPEATED_SHARE = 0.1  # of the tracks. A library may hold a few in two editions.
 _SHOWN_HEADERS = 30
 CODE_ROLES = ("mbid", "isrc", "spotify_id")
 # TidyTuesday's spotify_songs.csv.
 _SPOTIFY_SONGS = {"playlistgenre", "playlistsubgenre", "trackpopularity", "trackalbumid"}
 # Ids and paths are not among these, since they must match to the byte.
 _NAMES = ("title", "artist", "album", "genres", "label", "listener", "playlist_name")
+_LONGEST_WHOLE = {"track_id": LONGEST_NAME, "playlist_id": LONGEST_NAME, "path": 4096}
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,17 @@ class Layout:
         """A role's column, which is all blank if the table lacks it."""
         if not self.has(role):
             return Cells.blank(len(self.table))
-        cells = self.table.column(self.columns[role])
-        return cells.tidied() if role in _NAMES else cells
+        column = self.columns[role]
+        if role in _NAMES:
+            longest = LONGEST_CELL if role == "genres" else LONGEST_NAME
+            return self.table.column(column, longest).tidied()
+        cells = self.table.column(column)
+        if role in _LONGEST_WHOLE and max(map(len, cells.texts), default=0) > _LONGEST_WHOLE[role]:
+            raise InputError(
+                f"A cell of {self.header(role)!r} has over {_LONGEST_WHOLE[role]:,} characters. "
+                "Shorten it, or check that its quotation marks pair up."
+            )
+        return cells
 
     @property
     def has_playlists(self) -> bool:
@@ -78,6 +92,8 @@ def find_layout(table: Table, roles: Roles) -> Layout:
     if not layout.has_playlists and layout.has_names:
         layout.columns.pop("position", None)  # a track's place on its album, or in a chart
     _check(layout)
+    if table.format in ("CSV", "TSV"):
+        drop_footers(table, layout.columns.get("track_id"))
     return layout
 
 
@@ -101,15 +117,29 @@ def _settle_time(layout: Layout, roles: Roles) -> None:
             layout.columns.setdefault("duration_ms", layout.columns.pop("time"))
         elif layout.has_playlists:
             del layout.columns["time"]
-        elif described and key == "date" and not any(map(_MOMENT.fullmatch, sample)):
+        elif described and key == "date" and _holds_releases(layout, sample):
             layout.columns.setdefault("year", layout.columns.pop("time"))
-            layout.table.report.notes.append(
-                "'date' was not taken for the time of a listen. If it is, add --column time=date."
-            )
+            if not all(map(_YEAR.fullmatch, sample)):
+                layout.table.report.notes.append(
+                    "Few tracks have two dates, so 'date' was read as the release. "
+                    "If it is when the track was played, add --column time=date."
+                )
     elif key == "time" and sample and ":" in sample[0] and _TRACK_LENGTH.fullmatch(sample[0]):
         raise InputError("Its time column has no dates. Put the date and time in one column.")
     if layout.has("plays"):
         layout.columns.pop("time", None)  # it is of the last play, or of the count
+
+
+def _holds_releases(layout: Layout, dates: list[str]) -> bool:
+    """A release has no clock time, and a track has one. In a log, tracks come round again."""
+    if any(map(_MOMENT.fullmatch, dates)):
+        return False
+    if all(map(_YEAR.fullmatch, dates)):
+        return True
+    time = layout.columns["time"]
+    others = ", ".join(f"c{at}" for at in range(len(layout.table.headers)) if at != time)
+    repeated = f"SELECT count(DISTINCT c{time}) > 1 AS is_repeated FROM cells GROUP BY {others}"
+    return layout.table.value(f"SELECT avg(is_repeated::INT) FROM ({repeated})") < _REPEATED_SHARE
 
 
 def _settle_vague_headers(layout: Layout, roles: Roles) -> None:

@@ -1,6 +1,5 @@
 """Loading a file or a data frame as a table of text, whatever its form."""
 
-import glob
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -10,11 +9,13 @@ from typing import Any
 import duckdb
 
 from tunehelm.errors import InputError
-from tunehelm.sources.tables.delimited import load_delimited
+from tunehelm.sources.tables.delimited import load_delimited, set_rows_aside
 from tunehelm.sources.tables.roles import Roles
-from tunehelm.sources.tables.table import MAX_COLUMNS, Table, literal
-from tunehelm.sources.text import UnknownFormatError, read_text
+from tunehelm.sources.tables.table import MAX_COLUMNS, Table, file_literal, literal
+from tunehelm.sources.text import UnknownFormatError, UnreadableError, read_text
 
+# A few kilobytes of Parquet can stand for any number of rows.
+MAX_PARQUET_ROWS = 100_000_000
 _JSON_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
 # An object that opens the file, or one of its first lines.
 _JSON_LINES = re.compile(r'\s*\{\s*"|(.*\n){1,3}\{ ?"')
@@ -25,7 +26,10 @@ def load_file(table: Table, path: Path, roles: Roles) -> None:
         is_parquet = file.read(4) == b"PAR1"
     if is_parquet:
         table.format = "Parquet"
-        _load_typed(table, f"read_parquet({literal(glob.escape(str(path.absolute())))})")
+        source = f"read_parquet({file_literal(path)})"
+        if table.value(f"SELECT count(*) FROM {source}") > MAX_PARQUET_ROWS:
+            raise UnreadableError(f"It has over {MAX_PARQUET_ROWS:,} rows. Split it.")
+        _load_typed(table, source)
         return
     text = read_text(path)
     if not text or text.isspace():
@@ -34,7 +38,9 @@ def load_file(table: Table, path: Path, roles: Roles) -> None:
     if is_array or _JSON_LINES.match(text):
         _load_json(table, text, is_array=is_array)
     else:
-        load_delimited(table, text, roles)
+        rows = set_rows_aside(text, roles, table.scratch)
+        del text
+        load_delimited(table, rows)
 
 
 def load_frame(table: Table, frame: Any) -> None:
@@ -59,7 +65,7 @@ def load_rows(table: Table, headers: Sequence[str], rows: Iterable[Sequence[Any]
     path, encode = Path(table.scratch, "rows.json"), json.JSONEncoder(default=_as_cell).encode
     with path.open("w", encoding="ascii") as file:
         file.writelines(f"{encode(tuple(row))}\n" for row in rows)
-    lines = f"read_json_objects({literal(glob.escape(str(path)))}, format = 'newline_delimited')"
+    lines = f"read_json_objects({file_literal(path)}, format = 'newline_delimited')"
     cells = [_json_as_text(f"parts[{number}]") for number in range(1, len(headers) + 1)]
     table.load(headers, cells, f"(SELECT json_extract(json, '$[*]') AS parts FROM {lines})")
 
@@ -91,7 +97,7 @@ def _load_json(table: Table, text: str, *, is_array: bool) -> None:
     layout = "'array'" if is_array else "'newline_delimited', ignore_errors = true"
     table.database.execute(
         "CREATE TABLE objects AS SELECT json FROM "
-        f"read_json_objects({literal(glob.escape(str(path)))}, format = {layout})"
+        f"read_json_objects({file_literal(path)}, format = {layout})"
     )
     table.report.leave_out(
         "not a JSON object",

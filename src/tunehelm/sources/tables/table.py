@@ -1,9 +1,11 @@
 """A table of text cells, held in DuckDB and read a column at a time."""
 
+import glob
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import duckdb
@@ -14,10 +16,13 @@ from tunehelm.catalog.arrays import Bools, Ints
 from tunehelm.catalog.batch import Report
 from tunehelm.drafts import draft_folder
 from tunehelm.errors import InputError
+from tunehelm.sources.names import LONGEST_NAME
 from tunehelm.sources.text import UnreadableError
 
 MAX_COLUMNS = 1000
-_SPACES = " \t\n\u00a0\u200b\ufeff"
+LONGEST_CELL = 10_000  # characters; a list of tags is the longest that is of use
+_MEMORY = "2GB"  # past which DuckDB works on disk
+_SPACES = " \t\n\r\u00a0\u200b\ufeff"
 
 
 @dataclass(frozen=True)
@@ -51,9 +56,12 @@ class Cells:
 
     def tidied(self) -> "Cells":
         """With one spelling for texts that differ only in ways that cannot be seen."""
+        return self.changed(lambda text: unicodedata.normalize("NFC", text).replace("\u00a0", " "))
+
+    def changed(self, change: Callable[[str], str]) -> "Cells":
         places: dict[str, int] = {}
-        tidy = (unicodedata.normalize("NFC", text).replace("\u00a0", " ") for text in self.texts)
-        codes = self.spread([places.setdefault(text, len(places)) for text in tidy], np.int32)
+        texts = map(change, self.texts)
+        codes = self.spread([places.setdefault(text, len(places)) for text in texts], np.int32)
         return Cells(list(places), codes)
 
     def last_by(self, groups: Ints, group_count: int) -> "Cells":
@@ -88,27 +96,42 @@ class Table:
         """Fill the table from an SQL expression for each header, leaving out empty rows."""
         if not 0 < len(headers) <= MAX_COLUMNS:
             raise InputError(f"It has {len(headers)} columns. A table has 1 to {MAX_COLUMNS}.")
-        self.headers = [header.strip(_SPACES) for header in headers]
-        texts = (f"{_trimmed(cell)} AS c{column}" for column, cell in enumerate(cells))
-        filled = ", ".join(f"c{column}" for column in range(len(headers)))
+        self.headers = [header.strip(_SPACES)[:LONGEST_NAME] for header in headers]
+        names = [f"c{column}" for column in range(len(headers))]
+        texts = (f"coalesce({cell}, '') AS {name}" for cell, name in zip(cells, names, strict=True))
+        trimmed = (f"{_trimmed(name)} AS {name}" for name in names)
         self.database.execute(
-            f"CREATE OR REPLACE TABLE cells AS FROM (SELECT {', '.join(texts)} FROM {source}) "
-            f"WHERE greatest({filled}) <> ''"
+            f"CREATE OR REPLACE TABLE cells AS FROM (SELECT {', '.join(trimmed)} "
+            f"FROM (SELECT {', '.join(texts)} FROM {source})) "
+            f"WHERE greatest({', '.join(names)}) <> ''"
         )
         self._rows = self.value("SELECT count(*) FROM cells")
 
-    def remove(self, rowid: int) -> None:
-        self.database.execute("DELETE FROM cells WHERE rowid = ?", [rowid])
-        self._rows -= 1
+    def rows(self, clauses: str) -> list[tuple[int, list[str]]]:
+        """The id and the cells of each row that these SQL clauses select."""
+        found = self.database.execute(f"SELECT rowid, * FROM cells {clauses}").fetchall()
+        return [(rowid, cells) for rowid, *cells in found]
 
-    def column(self, column: int) -> Cells:
+    def leave_out(self, reason: str, rowids: list[int]) -> None:
+        if rowids:
+            self.database.execute("DELETE FROM cells WHERE rowid IN (SELECT unnest(?))", [rowids])
+            self._rows -= len(rowids)
+            self.report.leave_out(reason, len(rowids))
+
+    def column(self, column: int, longest: int = LONGEST_CELL) -> Cells:
+        """A cell of more characters than `longest` is cut, with a note."""
         self.database.execute(
             f"CREATE OR REPLACE TABLE texts AS SELECT c{column} AS text, "
             "(row_number() OVER (ORDER BY min(rowid)) - 1)::INTEGER AS code FROM cells GROUP BY 1"
         )
         texts = self.array("SELECT text FROM texts ORDER BY code").tolist()
         joined = f"SELECT code FROM cells JOIN texts ON c{column} = text ORDER BY cells.rowid"
-        return Cells(texts, self.array(joined))
+        cells = Cells(texts, self.array(joined))
+        if max(map(len, texts), default=0) <= longest:
+            return cells
+        note = f"Cells of {self.headers[column][:40]!r} were cut to {longest:,} characters."
+        self.report.notes += [note] * (note not in self.report.notes)
+        return cells.changed(lambda text: text[:longest])
 
     def sample(self, column: int) -> list[str]:
         """The first few cells that are not blank."""
@@ -128,6 +151,7 @@ def empty_table() -> Iterator[Table]:
         scratch = str(folder)
         # DuckDB would otherwise download extensions, and spill into the working directory.
         config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": scratch}
+        config["memory_limit"] = _MEMORY
         with duckdb.connect(config=config) as database:
             database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
             try:
@@ -142,10 +166,17 @@ def empty_table() -> Iterator[Table]:
 
 
 def _trimmed(cell: str) -> str:
-    # Twice as fast as trim() with these characters.
-    return f"regexp_replace(coalesce({cell}, ''), '^[{_SPACES}]+|[{_SPACES}]+$', '', 'g')"
+    # A pattern is twice as fast as trim() with these characters, and passing it by twice again.
+    ends = (f"ascii({end}) BETWEEN 33 AND 126" for end in (cell, f"right({cell}, 1)"))
+    trimmed = rf"regexp_replace({cell}, '^[{_SPACES}]+|[{_SPACES}\x00]+$', '', 'g')"
+    return f"if({' AND '.join(ends)}, {cell}, {trimmed})"
 
 
 def literal(text: str) -> str:
     """The text as an SQL string."""
     return "'" + text.replace("'", "''") + "'"
+
+
+def file_literal(path: Path) -> str:
+    """DuckDB takes a path as a pattern."""
+    return literal(glob.escape(str(path.absolute())))

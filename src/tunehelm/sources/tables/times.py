@@ -76,6 +76,8 @@ def _standard(cell: str) -> str:
                 WHEN {number} > 1e11 THEN 1e3 ELSE 1 END
         WHEN regexp_full_match({cell}, '\d{{1,3}}([,. ]\d{{3}}){{3}}')
             THEN regexp_replace({cell}, '\D', '', 'g')::DOUBLE
+        WHEN regexp_full_match({cell}, '\d([,. ]\d{{3}}){{4}}')
+            THEN regexp_replace({cell}, '\D', '', 'g')::DOUBLE / 1e3
         END"""
 
 

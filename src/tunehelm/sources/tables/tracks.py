@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote_to_bytes
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from tunehelm.catalog.mentions import Codes, Location, Mention
 from tunehelm.catalog.names import split_credits
 from tunehelm.catalog.records import Standing
 from tunehelm.sources.codes import as_isrc, as_mbid, as_spotify_id
+from tunehelm.sources.file_urls import path_of_url
 from tunehelm.sources.tables.columns import NUMERIC_ROLES, Value, as_values, read_extra, read_role
 from tunehelm.sources.tables.layout import CODE_ROLES, Layout
 from tunehelm.sources.tables.roles import column_name
@@ -22,7 +22,6 @@ from tunehelm.sources.tables.table import Cells
 
 # A URL or URI, a Windows drive, or a network share.
 _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:[/\\]|spotify:|\\\\")
-_URI_DRIVE = re.compile(r"^/(?=[a-zA-Z]:/)")
 
 
 @dataclass(frozen=True)
@@ -198,8 +197,8 @@ def _split_genres(text: str) -> tuple[str, ...]:
 
 
 def _resolve(path: str, folder: Path) -> str:
-    if path.startswith("file:///"):
-        return _URI_DRIVE.sub("", os.fsdecode(unquote_to_bytes(path.removeprefix("file://"))))
+    if from_url := path_of_url(path):
+        return from_url
     if _ABSOLUTE.match(path) or path.startswith("/"):
         return path
     relative = path.replace("\\", "/")

@@ -7,7 +7,7 @@ NaN for a text that it cannot read.
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 import numpy as np
@@ -29,6 +29,7 @@ _SPELT_OUT = re.compile(
     r"(?:pt)?(?:([\d.]+) ?h[a-z]*)? ?(?:([\d.]+) ?m(?:ins?|inutes?)?)? ?(?:([\d.]+) ?s[a-z]*)?",
     re.I,
 )
+_UNIT = re.compile(r" ?(bpm|ms|plays?)$", re.IGNORECASE)
 _UNITS = {"ms": 1, "milliseconds": 1, "min": 60_000, "minutes": 60_000}
 _UNITS |= dict.fromkeys(("s", "sec", "secs", "seconds"), 1000)
 # A usual track is far under 10,000 seconds and far over 10,000 milliseconds.
@@ -41,6 +42,10 @@ class AmbiguousNumberError(InputError):
 
 def is_missing(text: str) -> bool:
     return text.lower() in _MISSING
+
+
+def without_units(texts: Iterable[str]) -> list[str]:
+    return [_UNIT.sub("", text) for text in texts]
 
 
 def numbers(texts: Sequence[str], *, whole: bool = False, decimal_comma: bool = False) -> Floats:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
@@ -12,7 +11,7 @@ from pydantic import Field
 
 from tunehelm.catalog.tracks import Catalog
 from tunehelm.errors import MissingDataError
-from tunehelm.exports import write_playlist
+from tunehelm.exports import render_playlist
 from tunehelm.mixing.request import MAX_LENGTH, Mix, Pick
 from tunehelm.mixing.schema import Schema, UserInput
 from tunehelm.services.own_playlists import Heading
@@ -124,10 +123,7 @@ def _download(call: Call, name: str, picks: list[Pick], format_: Format) -> Resp
     if not call.is_trusted:
         folders = call.serving.music_folders()
         picks = [pick.model_copy(update={"path": _below(pick.path, folders)}) for pick in picks]
-    with TemporaryDirectory() as folder:
-        file = Path(folder, f"playlist.{format_}")
-        write_playlist(Mix(tracks=picks), file, name=name)
-        content = file.read_bytes()
+    content, _ = render_playlist(Mix(tracks=picks), Path(f"playlist.{format_}"), name)
     file_name = quote(f"{_NOT_IN_FILE_NAMES.sub('_', name)}.{format_}")
     disposition = {"Content-Disposition": f"attachment; filename*=UTF-8''{file_name}"}
     return Response(content, headers=disposition, media_type=_MEDIA_TYPES[format_])
