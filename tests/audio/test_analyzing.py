@@ -10,6 +10,7 @@ from threading import Event
 
 import numpy as np
 import pytest
+from field_faults import field_fault
 from homes import write_table
 from music import music_folder, tune, write_audio
 from typer.testing import CliRunner
@@ -87,6 +88,7 @@ def test_only_new_audio_is_analysed_again(library, paths):
     assert sounds.rows.tolist() == [0, 1, 2, 3] and sounds.named["key"][1] == 6
 
 
+@field_fault("moved or renumbered")
 def test_a_scanned_file_keeps_its_analysis_when_it_moves(tmp_path, paths):
     with Library.open(tmp_path / "scanned") as library:
         library.import_path(tmp_path / "music")
@@ -134,6 +136,8 @@ def test_a_mix_sees_results_while_a_thread_analyses(library, monkeypatch):
     assert revisions[0] == before and revisions[2] == revisions[3] and len(set(revisions)) == 4
 
 
+@field_fault("silent file")
+@field_fault("files skipped")
 def test_faults_are_counted_and_the_unfit_stay_out_of_mixes(library, paths):
     write_audio(paths[1], np.zeros(50_000))
     paths[2].write_text("<html>Not found</html>")
@@ -151,6 +155,7 @@ def test_faults_are_counted_and_the_unfit_stay_out_of_mixes(library, paths):
 
 
 @posix
+@field_fault("silent file")
 def test_a_file_that_hangs_times_out_and_the_run_goes_on(library, paths):
     library.analyze(workers=1)
     for path in paths[:2]:
@@ -209,6 +214,7 @@ def test_a_worker_loads_nothing_heavy():
     assert "av" in loaded and {"jax", "scipy", "sqlalchemy", "pydantic"}.isdisjoint(loaded)
 
 
+@field_fault("wrong merge")
 def test_tracks_that_sound_the_same_stay_apart(tmp_path):
     for part in (1, 2):
         write_audio(tmp_path / "parts" / f"{part}.flac", title=f"Suite, Part {part}", artist="Trio")

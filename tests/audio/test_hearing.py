@@ -8,6 +8,7 @@ import wave
 
 import numpy as np
 import pytest
+from field_faults import field_fault
 from music import SCALES, tune, write_audio
 
 from tunehelm.audio.decoding import RATE, Reader
@@ -114,6 +115,7 @@ def test_key_is_right_in_any_tuning(bars, mode, key, cents, partials):
     [NOISE, tone(440), sum(tone(hertz, partials=7) for hertz in (130.8, 164.8, 196)), NOISE[:900]],
     ids=["noise", "tone", "chord", "blip"],
 )
+@field_fault("no beat")
 def test_with_no_beat_tempo_is_unknown_and_the_rest_is_finite(samples):
     sounds = sounds_of(hear(wav(samples)))
     assert np.isnan(sounds.named["tempo"][0])
@@ -179,6 +181,7 @@ def test_the_start_and_end_are_the_real_ones(tmp_path, suffix, lead, tail):
 
 
 @pytest.mark.parametrize("suffix", ["flac", "mp3"])
+@field_fault("album in one file")
 def test_a_span_is_heard_without_its_neighbours(tmp_path, suffix):
     parts = [
         tune(0, 8, tempo=90, key=1),
@@ -196,6 +199,7 @@ def test_a_span_is_heard_without_its_neighbours(tmp_path, suffix):
 
 
 @pytest.mark.parametrize("length", [2, 60])
+@field_fault("silent file")
 def test_silence_and_dither_are_silent(length):
     dither = np.random.default_rng(0).integers(-1, 2, length * RATE) * 1.01 / 32_000
     assert hear(wav(silence(length))).fault == hear(wav(dither)).fault == Fault.SILENT
@@ -205,6 +209,7 @@ def test_music_after_long_silence_is_found():
     assert named(np.append(silence(200), tune(0, 8, key=3)))["key"] == 3
 
 
+@field_fault("very long track")
 def test_a_long_track_takes_no_more_reading_or_memory(tmp_path, monkeypatch):
     def cost(minutes):
         path = tmp_path / "long.wav"
@@ -229,6 +234,7 @@ def test_a_long_track_takes_no_more_reading_or_memory(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("suffix", ["flac", "mp3", "m4a", "opus"])
 @pytest.mark.parametrize("length", [10, 24])
+@field_fault("damaged stretch")
 def test_a_damaged_stretch_is_flagged_and_the_rest_is_used(tmp_path, suffix, length):
     path = write_audio(tmp_path / f"a.{suffix}", tune(0, length, key=5))
     assert hear(path).fault is None
@@ -258,6 +264,7 @@ def test_a_cut_off_file_is_flagged_and_the_rest_is_used(tmp_path, suffix, length
         ("opus", None, "a"),
     ],
 )
+@field_fault("wrong extension")
 def test_the_content_decides_the_format(tmp_path, suffix, codec, name):
     path = write_audio(tmp_path / f"b.{suffix}", tune(key=9), codec=codec).rename(tmp_path / name)
     assert sounds_of(hear(path)).named["key"] == 9

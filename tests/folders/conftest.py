@@ -5,10 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from commands import invoke
 
 from tunehelm.catalog.records import Standing
-from tunehelm.cli.app import app
 from tunehelm.mixing.picks import describe
 from tunehelm.store import Store
 from tunehelm.store.files import Ledger
@@ -23,10 +22,7 @@ class User:
         self.home = home
 
     def run(self, *words, code=0):
-        line = ["--home", str(self.home), *map(str, words)]
-        result = CliRunner().invoke(app, line, catch_exceptions=False)
-        assert result.exit_code == code, result.output
-        return result
+        return invoke(["--home", self.home, *words], code=code)
 
     def imports(self, *paths):
         """The summary's files, added up."""

@@ -3,6 +3,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from field_faults import field_fault
 from music_files import music_file
 
 from tunehelm.sources.playlists.reading import mention_of, read_playlist
@@ -71,6 +72,7 @@ def test_what_the_samples_say(samples):
 
 
 @pytest.mark.parametrize("playlist_first", [True, False])
+@field_fault("playlist spellings")
 def test_entries_resolve_however_they_are_spelt(user, library, playlist_first):
     lines = [
         unicodedata.normalize("NFD", "Music/Zoë/Nord/02 Café.mp3"),

@@ -1,9 +1,13 @@
 import os
 from pathlib import Path
 
+import av
+import numpy as np
 import pytest
+from field_faults import field_fault
 from music_files import CODECS, music_file, retag
 
+from tunehelm.audio.hearing import hear
 from tunehelm.catalog.mentions import Codes
 from tunehelm.progress import silent
 from tunehelm.sources.folders.covers import cover_of
@@ -79,6 +83,7 @@ def test_tags_at_the_end_of_an_mp3_are_not_audio(music):
     assert (probe(str(path)).fingerprint, probe(str(path)).tags["title"]) == (before, ["Old title"])
 
 
+@field_fault("wrong extension")
 def test_alac_and_a_file_with_no_suffix_are_read(music):
     music_file(music / "a.m4a", codec="alac", title="Lossless")
     music_file(music / "b.flac", title="Bare").rename(music / "b")
@@ -117,6 +122,7 @@ def test_what_only_looks_like_music_is_left_out(music):
         ({"albumartist": ["Various Artists"]}, ()),
     ],
 )
+@field_fault("guest artists")
 def test_every_credited_artist_counts_and_names_stay_whole(tags, artists):
     assert mention_of(tags).artists == artists
 
@@ -150,6 +156,7 @@ def test_the_year_is_the_original_one(tags, year):
         ("caf\udce9", "||café|||"),
     ],
 )
+@field_fault("no tags")
 def test_a_path_names_an_untagged_file(path, names):
     *folders, stem = path.split("/")
     it = mention_of(tags_from_path(folders, stem))
@@ -240,3 +247,30 @@ def test_cover_art_is_embedded_or_else_beside_the_file(music):
     assert cover_of(str(path)) == (PNG, "image/png")
     path.write_bytes(id3((b"APIC", b"\0text/html\0\3\0" + JPEG)) + path.read_bytes())
     assert cover_of(str(path)) == (JPEG, "image/jpeg")
+
+
+def bare_mp3(path, *parts):
+    """With no header that gives its length. Each part is a number of seconds and a bit rate."""
+    with path.open("wb") as file:
+        for seconds, bit_rate in parts:
+            encoder = av.CodecContext.create("libmp3lame", "w")
+            encoder.sample_rate, encoder.layout, encoder.format = 16_000, "mono", "s16p"
+            encoder.bit_rate = bit_rate
+            noise = np.random.default_rng(0).integers(-9000, 9000, (1, 16_000 * seconds), "i2")
+            frame = av.AudioFrame.from_ndarray(noise, "s16p", "mono")
+            frame.rate = 16_000
+            file.writelines(map(bytes, encoder.encode(frame) + encoder.encode(None)))
+    return str(path)
+
+
+@pytest.mark.parametrize("rates", [(8000, 128_000), (128_000, 32_000)])
+def test_a_variable_rate_mp3_with_no_header_is_measured_and_heard(music, rates):
+    path = bare_mp3(music / "a.mp3", (2, rates[0]), (24, rates[1]))
+    assert probe(path).duration_ms == pytest.approx(26_000, abs=300)
+    assert hear(path).fault is None
+
+
+def test_a_constant_rate_mp3_with_no_header_is_not_read_through(music, monkeypatch):
+    path = bare_mp3(music / "a.mp3", (9, 64_000))
+    monkeypatch.delattr(av, "open")
+    assert probe(path).duration_ms == pytest.approx(9000, abs=150)

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from field_faults import field_fault
 from homes import write_table
 from music_files import music_file, retag
 
@@ -39,6 +40,7 @@ def entries(path):
     return [os.fsdecode(line) for line in lines if not line.startswith(b"#")]
 
 
+@field_fault("files skipped")
 def test_the_samples_after_one_import_and_after_two(user, samples):
     first = user.imports(samples / "audio")
     revision, second = user.revision(), user.imports(samples / "audio")
@@ -72,6 +74,7 @@ def test_touching_a_file_changes_no_revision(user, albums):
     assert user.revision() == revision
 
 
+@field_fault("moved or renumbered")
 def test_a_file_that_is_moved_and_retagged_at_once_keeps_its_id_and_history(user, albums):
     user.imports(albums)
     hear(user, "Song of Ash", "Ash")
@@ -167,6 +170,7 @@ def test_a_missing_file_is_unavailable_until_it_is_back(user, albums, tmp_path):
 
 
 @pytest.mark.parametrize("mount_point_stays", [True, False])
+@field_fault("unmounted drive")
 def test_an_unmounted_drive_loses_nothing(user, albums, tmp_path, mount_point_stays):
     user.imports(albums)
     hear(user, "Song of Ash", "Ash")
@@ -228,6 +232,7 @@ def test_untagged_files_of_one_name_and_length_stay_apart(user, music):
     assert len(user.playable()) == 4
 
 
+@field_fault("album in one file")
 def test_the_tracks_of_a_cue_sheet_reach_the_playlist_and_keep_their_ids(user, music):
     music_file(music / "Live/all.flac", seconds=3)
     (music / "Live/all.cue").write_text(SHEET)
@@ -251,6 +256,7 @@ def test_a_guest_is_an_artist_of_the_track(user, albums):
     assert sorted(it["artists"] for it in tracks) == [["Birch"], ["Cedar"], ["Dogwood"]]
 
 
+@field_fault("name not in UTF-8")
 def test_a_name_that_is_not_utf8_survives_the_store_and_the_playlist(user, other_user, albums):
     odd = music_file(albums / "a.wav").rename(albums / "caf\udce9.wav")
     (albums / "bro\udce9.mp3").touch()
@@ -262,6 +268,7 @@ def test_a_name_that_is_not_utf8_survives_the_store_and_the_playlist(user, other
     assert user.playlists() == {"mine": ["café"]}
 
 
+@field_fault("inexact seed")
 def test_a_seed_may_be_a_relative_path(user, albums, monkeypatch):
     user.imports(albums)
     monkeypatch.chdir(albums / "Birch")

@@ -2,11 +2,9 @@ import shutil
 from functools import partial
 
 import pytest
+from commands import invoke
 from fake_players import USER, FakeJellyfin, FakePlex, FakeSubsonic, serving, songs
-from typer.testing import CliRunner
 
-from tunehelm import Library
-from tunehelm.cli.app import app
 from tunehelm.players import http
 from tunehelm.store import Store
 
@@ -32,12 +30,6 @@ def home(tmp_path):
     return tmp_path / "home"
 
 
-@pytest.fixture
-def library(home):
-    with Library.open(home) as library:
-        yield library
-
-
 @pytest.fixture(scope="session")
 def empty_home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("empty")
@@ -59,9 +51,6 @@ def run(home):
     """Runs a command. An exception that would show a traceback fails the test."""
 
     def run(*words, code=0, stdin=None):
-        line = ["--home", str(home), *map(str, words)]
-        result = CliRunner().invoke(app, line, input=stdin, catch_exceptions=False)
-        assert result.exit_code == code, result.output
-        return result
+        return invoke(["--home", home, *words], code=code, stdin=stdin)
 
     return run

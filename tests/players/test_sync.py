@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from fake_players import PASSWORD, TOKENS, USER, Reply, Song
+from field_faults import field_fault
 from homes import write_table
 from music import music_folder, write_audio
 
@@ -149,6 +150,7 @@ def test_a_server_that_heeds_no_offset_is_read_by_album(server, library):
 
 
 @only("subsonic")
+@field_fault("fields left out")
 def test_a_song_may_have_only_an_id_and_a_title(server, library, home):
     bare = [
         {"id": 7, "title": 1979, "year": "unknown"},
@@ -162,6 +164,7 @@ def test_a_song_may_have_only_an_id_and_a_title(server, library, home):
 
 @counting
 @pytest.mark.parametrize("moved", [False, True])
+@field_fault("moved or renumbered")
 def test_history_survives_a_rescan_that_changes_every_id(server, library, home, moved):
     ann = server.accounts[USER]
     ann.plays["1004"], ann.starred = [NOON, NOON + DAY], {"1005"}
