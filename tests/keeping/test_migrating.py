@@ -1,41 +1,17 @@
-import shutil
-from importlib.resources import files
+from functools import partial
 from zipfile import ZipFile
 
 import pytest
+from next_schema import next_schema
 from stores import rows_of
 
 from tunehelm import InputError, Library
-from tunehelm.store import migrating, store
-
-MIGRATION = """
-import sqlalchemy as sa
-from alembic import op
-
-revision, down_revision = "test", "{current}"
-
-
-def upgrade():
-    with op.batch_alter_table("listeners", recreate="always") as table:
-        table.add_column(sa.Column("colour", sa.Text))
-    {then}
-"""
+from tunehelm.store import store
 
 
 @pytest.fixture
 def add_migration(tmp_path, monkeypatch):
-    """Makes this version one whose schema is a step ahead of the home's."""
-
-    def add(then=""):
-        scripts = shutil.copytree(str(files("tunehelm.store") / "migrations"), tmp_path / "scripts")
-        text = MIGRATION.format(current=store.SCHEMA_VERSION, then=then)
-        (scripts / "versions" / "test.py").write_text(text)
-        config = migrating.alembic_config()
-        config.set_main_option("script_location", str(scripts))
-        monkeypatch.setattr(migrating, "alembic_config", lambda: config)
-        monkeypatch.setattr(store, "SCHEMA_VERSION", "test")
-
-    return add
+    return partial(next_schema, tmp_path, monkeypatch)
 
 
 def test_a_migration_backs_up_first_and_loses_no_listen(home, add_migration, tmp_path, caplog):

@@ -1,6 +1,7 @@
 """A whole home in PostgreSQL, against the same home in SQLite."""
 
 import random
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,8 +9,9 @@ from contextlib import closing
 
 import pytest
 from frozen_home import build
+from next_schema import next_schema
 from served import ids, serving
-from stores import TRACKS, file, heard, row, view
+from stores import TRACKS, file, heard, row, rows_of, view
 
 from tunehelm import Library
 from tunehelm.errors import InputError
@@ -72,6 +74,18 @@ def test_a_backup_moves_a_home_in_and_out_with_every_row(library, in_a_file, tmp
     assert rows(store_of(in_a_file)) == before
 
 
+def test_a_migration_backs_up_first(in_a_file, new_database, backup, tmp_path, monkeypatch):
+    monkeypatch.setenv(URL_VARIABLE, new_database())
+    with Library.open(tmp_path / "old") as library:
+        library.restore(backup)
+    next_schema(tmp_path, monkeypatch, "op.execute('DELETE FROM listens')")
+    with Library.open(tmp_path / "old") as library:
+        assert store_of(library).fetch("SELECT count(*) FROM listens") == [(0,)]
+    [kept] = (tmp_path / "old" / "backups").glob("before-migration-*")
+    shutil.unpack_archive(kept, tmp_path / "kept")
+    assert rows_of(tmp_path / "kept") == rows_of(in_a_file.home)
+
+
 def test_the_same_work_gives_the_same_library_and_mix(url, in_a_file, tmp_path):
     """`build` imports, connects, syncs, trains, bans, saves a playlist and plays a radio."""
     (tmp_path / "again").mkdir()
@@ -129,7 +143,7 @@ def test_text_that_postgresql_refuses_comes_back_as_it_was(home):
 
 @pytest.mark.parametrize("home", ["postgres"], indirect=True)
 def test_an_id_that_is_too_long_to_index_is_refused_whole(home):
-    id_ = random.Random(0).randbytes(3000).hex()
+    id_ = "".join(map(chr, random.Random(0).sample(range(0x20000, 0x2A000), 990)))  # 4 bytes each
     with pytest.raises(InputError, match="too long"):
         home.add(f"{TRACKS}{id_},Long,Pike\n")
     assert home.status.tracks == 0
@@ -199,7 +213,7 @@ def test_no_message_holds_the_password(reused_database, tmp_path, password):
 def test_a_missing_driver_names_its_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "tunehelm.store.postgres", raising=False)
-    with pytest.raises(InputError, match=r"pip install 'tunehelm\[postgres\]'"):
+    with pytest.raises(InputError, match=r"tunehelm\[postgres\].*pip install .*psycopg"):
         open_store(tmp_path, "postgresql://")
 
 

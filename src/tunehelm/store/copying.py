@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import JSON, Connection, Text, cast, delete, select
+from sqlalchemy import JSON, Connection, MetaData, Text, cast, delete, select
 
 from tunehelm.errors import InputError
 from tunehelm.progress import Progress, silent
@@ -17,16 +17,14 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 def snapshot(store: Store, folder: Path) -> None:
-    """Copy the store as it is at one moment, whatever its schema. Writers go on meanwhile.
+    """Copy the store as it is at one moment. Writers go on meanwhile.
 
     The copy is built row by row, so nothing that was deleted lingers in it.
     """
     if not store.is_file:
-        with closing(Store.open(folder)) as copy:
-            with store.transaction() as source, copy.transaction(write=True) as target:
-                replace_tables(source, target)
-            copy.fetch("PRAGMA wal_checkpoint(TRUNCATE)")  # closing is silent if the disk is full
-        (folder / FILE_NAME).with_suffix(".lock").unlink(missing_ok=True)
+        Store.open(folder).close()
+        with store.transaction() as source:
+            copy_into(folder, source)
         return
     try:
         with closing(store.connect()) as driver:
@@ -48,6 +46,17 @@ def snapshot(store: Store, folder: Path) -> None:
         )
 
 
+def copy_into(folder: Path, source: Connection) -> None:
+    """Fill the folder's new store, which has the source's schema, be that today's or older."""
+    with closing(Store(folder / FILE_NAME)) as copy:
+        with copy.transaction(write=True) as target:
+            found = MetaData()
+            found.reflect(target, only=lambda name, _: name != "alembic_version")
+            replace_tables(source, target, schema=found)
+        copy.fetch("PRAGMA wal_checkpoint(TRUNCATE)")  # closing is silent if the disk is full
+    (folder / FILE_NAME).with_suffix(".lock").unlink(missing_ok=True)
+
+
 def find_damage(path: Path) -> str | None:
     """What is wrong with an SQLite file, if anything. Trouble with the disk is raised."""
     try:
@@ -60,9 +69,14 @@ def find_damage(path: Path) -> str | None:
     return None if verdict == "ok" else verdict.splitlines()[-1]
 
 
-def replace_tables(source: Connection, target: Connection, progress: Progress = silent) -> None:
-    """Give `target` the rows of `source`. Both have today's schema, in any kind of database."""
-    tables = all_tables().sorted_tables  # each comes after those that it refers to
+def replace_tables(
+    source: Connection,
+    target: Connection,
+    progress: Progress = silent,
+    schema: MetaData | None = None,
+) -> None:
+    """Give `target` the rows of `source`, in any kind of database. By default, today's schema."""
+    tables = (schema or all_tables()).sorted_tables  # each comes after those that it refers to
     for table in reversed(tables):
         target.execute(delete(table))
     for done, table in enumerate(tables):

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, StaticPool, create_engine
 from tunehelm.drafts import draft_folder
 from tunehelm.errors import InputError
 from tunehelm.locks import turn_at
-from tunehelm.store.store import Store
+from tunehelm.store.store import FILE_NAME, Store
 from tunehelm.store.turns import begin_writing
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def alembic_config() -> Config:
     return config
 
 
-def migrate(store: Store, version: str | None, *, back_up: bool = True) -> None:
+def migrate(store: Store, version: str | None, *, back_up: bool = True, to: str = "head") -> None:
     """All the way or not at all. version: the store's, as it was read with no lock."""
     config = alembic_config()
     scripts = ScriptDirectory.from_config(config)
@@ -41,10 +41,10 @@ def migrate(store: Store, version: str | None, *, back_up: bool = True) -> None:
         )
     with _altering(store) as connection:
         version = MigrationContext.configure(connection).get_current_revision()
-        if back_up and store.is_file and version not in (None, scripts.get_current_head()):
-            _back_up(store, f"before-migration-from-{version}.zip")
+        if back_up and version and version != scripts.get_current_head():
+            _back_up(store, connection, version)
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        command.upgrade(config, to)
 
 
 def _altering(store: Store) -> AbstractContextManager[Connection]:
@@ -70,13 +70,20 @@ def _altering_file(store: Store) -> Iterator[Connection]:
             yield connection
 
 
-def _back_up(store: Store, name: str) -> None:
+def _back_up(store: Store, connection: Connection, version: str) -> None:
     from tunehelm.store.archives import pack
-    from tunehelm.store.copying import snapshot
+    from tunehelm.store.copying import copy_into, snapshot
 
     folder = store.path.with_name("backups")
     folder.mkdir(exist_ok=True, mode=0o700)
-    log.warning("Upgrading the library for this version. The old one is kept in %s.", folder / name)
+    path = folder / f"before-migration-from-{version}.zip"
+    log.warning("Upgrading the library for this version. The old one is kept in %s.", path)
     with draft_folder(folder) as draft:
-        snapshot(store, draft)
-        pack(draft, folder / name)
+        if store.is_file:
+            snapshot(store, draft)
+        else:
+            # This takes the writers' turn, so that the tables agree with one another.
+            connection.exec_driver_sql("UPDATE state SET revision = revision")
+            migrate(Store(draft / FILE_NAME), None, to=version)
+            copy_into(draft, connection)
+        pack(draft, path)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from tunehelm.errors import InputError
+from tunehelm.extras import needs_extra
 from tunehelm.locks import PATIENCE_SECONDS, say_waiting
 from tunehelm.store.place import MARK_NAME, URL_VARIABLE
 from tunehelm.store.store import (
@@ -29,9 +30,7 @@ from tunehelm.store.store import (
 try:
     import psycopg
 except ImportError:
-    raise InputError(
-        "PostgreSQL needs an extra. Install it: pip install 'tunehelm[postgres]'"
-    ) from None
+    raise InputError(needs_extra("PostgreSQL", "postgres")) from None
 
 from psycopg.abc import Buffer
 from psycopg.adapt import Dumper, Loader
