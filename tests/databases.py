@@ -35,7 +35,9 @@ def postgres_server():
     )
     if not initdb:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed.")
-    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+    user = (
+        "nobody" if os.name == "posix" and os.geteuid() == 0 else None
+    )  # it refuses to run as root
     with TemporaryDirectory() as folder, socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]

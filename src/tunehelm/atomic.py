@@ -12,6 +12,8 @@ from tunehelm.errors import InputError
 OWNER_ONLY = 0o600
 # A draft lasts for a moment, so one of this age was left by a killed command.
 _ABANDONED_SECONDS = 3600
+# Windows will not replace a file while a reader, or a virus scanner, has it open.
+_PAUSES_SECONDS = (0.01, 0.1, 0.5, 2) if os.name == "nt" else ()
 
 
 def check_writable(path: Path) -> None:
@@ -36,8 +38,7 @@ def replace_file(path: Path, content: bytes, *, mode: int | None = None) -> None
             os.fsync(file.fileno())
         if mode is None and path.exists():
             shutil.copymode(path, draft)
-        draft.replace(path)
-        flush(path.parent)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -46,7 +47,17 @@ def move_into_place(draft: Path, path: Path) -> None:
     """Replace `path` with a file on the same disk, so that a power cut leaves one or the other."""
     path = path.resolve()
     flush(draft)
-    draft.replace(path)
+    _replace(draft, path)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    for pause in _PAUSES_SECONDS:
+        with suppress(PermissionError):
+            draft.replace(path)
+            break
+        time.sleep(pause)
+    else:
+        draft.replace(path)
     flush(path.parent)
 
 

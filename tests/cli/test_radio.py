@@ -2,11 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from queue import SimpleQueue
+from types import SimpleNamespace
 
 import pytest
 from homes import add_track
 
 from tunehelm import Library
+from tunehelm.cli import radio_input
 
 # Stands in for mpv: it fails, ends or plays on, as the file says.
 PLAYER = """#!/bin/sh
@@ -66,3 +69,11 @@ def test_at_a_terminal_files_play_and_keys_act_at_once(home, tmp_path):
     assert (shown, process.returncode) == (["broken", "fine", "long", "fine", "long"], 0)
     with Library.open(home) as library:
         assert (library.status().plays, library.status().skips) == (2, 1)
+
+
+def test_on_windows_keys_come_from_the_console_and_an_arrow_is_no_command(monkeypatch):
+    typed, sent = iter("s\xe0Pl\x03"), SimpleQueue()  # the down arrow ends in a P
+    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(getwch=lambda: next(typed, "")))
+    monkeypatch.setattr(radio_input, "sys", SimpleNamespace(platform="win32"))
+    with radio_input.keys_to(sent.put):
+        assert [sent.get(timeout=60) for _ in range(3)] == ["skip", "like", "quit"]

@@ -32,3 +32,8 @@ def test_mistakes_are_named(run):
     assert "cannot name a listener" in run("token ' '", code=2).stderr
     assert "No token has" in run("token --revoke nobody", code=2).stderr
     assert "not a folder" in run("serve --music nowhere", code=2).stderr
+
+
+def test_a_listener_who_has_only_a_token_is_suggested(run):
+    run("token ann")
+    assert "Use one of: ann." in run("mix --listener anne --method markov", code=2).stderr

@@ -3,8 +3,6 @@ import shutil
 import pytest
 from served import make_home
 
-from tunehelm import Library
-
 
 @pytest.fixture(scope="session")
 def ring(tmp_path_factory):
@@ -15,12 +13,6 @@ def ring(tmp_path_factory):
 def home(ring, tmp_path):
     """A copy of the ring, with a markov model. Only ann has a history: 30 plays."""
     return shutil.copytree(ring, tmp_path / "home")
-
-
-@pytest.fixture
-def library(home):
-    with Library.open(home) as library:
-        yield library
 
 
 @pytest.fixture

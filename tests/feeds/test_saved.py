@@ -4,13 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from commands import invoke
 from filelock import FileLock
 from homes import write_table
 from music import tune, write_audio
-from typer.testing import CliRunner
 
 from tunehelm import InputError, Library
-from tunehelm.cli.app import app
 from tunehelm.mixing.remote import Remote, asked_by
 
 REQUEST = {"seeds": ["t1"], "length": 5, "method": "markov"}
@@ -27,12 +26,7 @@ def add(library, folder):
 
 @pytest.fixture
 def run(home):
-    def run(line, code=0):
-        result = CliRunner().invoke(app, f"--home {home} {line}", catch_exceptions=False)
-        assert result.exit_code == code, result.output
-        return result
-
-    return run
+    return lambda line, code=0: invoke(f"--home {home} {line}", code=code)
 
 
 def entries(file):

@@ -13,9 +13,11 @@ def main() -> None:
         # Modules live until exit, so searching them for garbage only slows a short command.
         gc.disable()
         from tunehelm.cli.app import app  # inside the try, for a Ctrl-C during start-up
+        from tunehelm.cli.terminal import log_as_text
 
         gc.freeze()
         gc.enable()
+        log_as_text()
         app(prog_name="tunehelm")
     except KeyboardInterrupt:
         sys.exit(130)

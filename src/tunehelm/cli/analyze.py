@@ -10,7 +10,8 @@ import typer
 
 from tunehelm.catalog.sounds import Fault
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, show, show_json, tell
+from tunehelm.cli.terminal import show, show_json, tell
+from tunehelm.errors import InputError
 
 if TYPE_CHECKING:
     from tunehelm.services.analysis import AnalysisProgress, AnalysisSummary
@@ -43,14 +44,19 @@ def run(
     retry: Annotated[
         bool, typer.Option("--retry", help="Also try the files that had a fault before.")
     ] = False,
+    ray: options.RayOption = None,
     home: options.HomeOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Listen to the tracks that have files. Stop it at any time: the next run carries on."""
     try:
-        with options.open_library(context, home, Bars()) as library, _watching() as watch:
+        with (
+            options.open_library(context, home) as library,
+            options.stdout_for_results(),
+            _watching() as watch,
+        ):
             summary = library.analyze(
-                workers=workers, time_limit=time_limit, retry=retry, watch=watch
+                workers=workers, time_limit=time_limit, retry=retry, watch=watch, ray=ray
             )
     except KeyboardInterrupt:
         tell("Stopped. What was analysed is kept, and `tunehelm analyze` carries on from there.")
@@ -59,6 +65,8 @@ def run(
         show_json(summary.model_dump(mode="json"))
     else:
         _show_summary(summary)
+    if summary.failed and not (summary.analyzed or summary.known):
+        raise InputError("No file could be analysed. Check that the music's disk is there.")
 
 
 @contextmanager

@@ -1,62 +1,54 @@
-"""What `mix` and `next` share: from options to a request, and from a result to the output."""
+"""What the commands that list tracks share: from a request to its output."""
 
+import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import typer
 
-from tunehelm.cli import pushing
-from tunehelm.cli.options import open_library
+from tunehelm.cli import options, pushing
 from tunehelm.cli.terminal import Bars, Column, show_json, show_table, tell
 from tunehelm.errors import InputError
 from tunehelm.library import Library
 from tunehelm.methods import method_class
 from tunehelm.mixing.request import Mix, NextRequest, Pick, Request
-from tunehelm.mixing.schema import UserInput
+
+OUTPUTS = options.Destination, options.Paths, options.Batch
+MAX_BATCH_LINE_BYTES = 16 * 2**20
 
 
-def given_fields(context: typer.Context, kind: type[UserInput]) -> dict[str, Any]:
-    """The fields of `kind` that the command line gave. A preset may fill the rest."""
-    options = {name: context.params.get(name) for name in kind.model_fields}
-    return {name: value for name, value in options.items() if value not in (None, (), [])}
-
-
-def respond(
-    context: typer.Context,
-    request: Request,
-    *,
-    home: Path | None,
-    batch: Path | None,
-    output: Path | None,
-    as_json: bool,
-) -> None:
-    if batch and output:
+def respond(context: typer.Context, request: Request) -> None:
+    """For a command that takes `Situation` and `OUTPUTS`."""
+    batch, ray = context.params["batch"], context.params["ray"]
+    if batch and context.params["output"]:
         raise InputError("--batch prints its results, so it takes no -o. Redirect them with >.")
+    if ray is not None and not batch:
+        raise InputError("--ray is for many requests. Give them with --batch FILE.")
     method_class(request.method)  # a wrong name is refused once, not on each line of a batch
-    check_output(context, output)
-    bars = Bars()
-    with open_library(context, home, bars) as library:
+    check_output(context)
+    with options.open_library(context, context.params["home"], bars := Bars()) as library:
         if batch:
-            _answer_lines(library, batch, request, bars)
+            with _opened(Path(batch)) as file:
+                _show_results(library.batch(_lines_of(file), request, ray=ray), bars)
             return
         pushing.check_login(context, library)
         mix = library.answer(request)
         bars.clear()
-        deliver(context, library, mix, output, as_json, ranked=isinstance(request, NextRequest))
+        deliver(context, library, mix, ranked=isinstance(request, NextRequest))
 
 
-def check_output(context: typer.Context, output: Path | None) -> None:
+def check_output(context: typer.Context) -> None:
     """Refuse a destination that will not do, before the work of making a mix."""
     pushing.check(context)
-    options = _path_options(context)
-    if output:
+    paths = _path_options(context)
+    if output := context.params["output"]:
         from tunehelm.exports import check_destination
 
-        check_destination(output, **options)
-    elif options["relative"] or options["prefix"] is not None:
+        check_destination(Path(output), **paths)
+    elif paths["relative"] or paths["prefix"] is not None:
         raise InputError("--relative and --path-prefix are for a playlist file. Name one with -o.")
 
 
@@ -69,20 +61,13 @@ def write(
     return mix.model_copy(update={"notes": mix.notes + notes})
 
 
-def deliver(
-    context: typer.Context,
-    library: Library,
-    mix: Mix,
-    output: Path | None,
-    as_json: bool,
-    *,
-    ranked: bool = False,
-) -> None:
+def deliver(context: typer.Context, library: Library, mix: Mix, *, ranked: bool = False) -> None:
     """Write the file or show the tracks, and then the notes."""
+    output = context.params["output"]
     mix = pushing.push(context, library, mix)
     if output:
-        mix = write(context, library, mix, output)
-    if as_json:
+        mix = write(context, library, mix, Path(output))
+    if context.params["as_json"]:
         show_json(mix.model_dump())
         return
     if not output:
@@ -97,12 +82,21 @@ def deliver(
         tell("Add -o mix.txt for lines to paste into Spotify's desktop app.")
 
 
-def _answer_lines(library: Library, batch: Path, defaults: Request, bars: Bars) -> None:
+def _lines_of(file: BinaryIO) -> Iterator[bytes]:
+    while line := file.readline(MAX_BATCH_LINE_BYTES + 1):
+        if len(line) > MAX_BATCH_LINE_BYTES:
+            raise InputError("A line of the batch is over 16 MiB. Give one JSON request a line.")
+        if line.strip():
+            yield line
+
+
+def _show_results(results: Iterable[Mix | InputError], bars: Bars) -> None:
     answered = failed = 0
-    with _opened(batch) as lines:
-        for result in library.batch((line for line in lines if line.strip()), defaults):
+    with options.stdout_for_results() as stdout:
+        for result in results:
             bars.clear()
-            show_json(result.model_dump() if isinstance(result, Mix) else {"error": str(result)})
+            fields = result.model_dump() if isinstance(result, Mix) else {"error": str(result)}
+            print(json.dumps(fields), file=stdout, flush=True)
             answered += 1
             failed += not isinstance(result, Mix)
     if failed:
@@ -122,7 +116,7 @@ def _opened(batch: Path) -> Iterator[BinaryIO]:
 
 def _path_options(context: typer.Context) -> dict[str, Any]:
     given = context.params
-    return {"relative": given.get("relative", False), "prefix": given.get("path_prefix")}
+    return {"relative": bool(given["relative"]), "prefix": given["path_prefix"]}
 
 
 def show_tracks(mix: Mix, *, ranked: bool = False) -> None:

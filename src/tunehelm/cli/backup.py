@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, show, show_json
+from tunehelm.cli.terminal import show, show_json
 
 EPILOG = options.examples("tunehelm backup", "tunehelm backup /mnt/spare/tunehelm.zip")
 
@@ -23,7 +23,7 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Write the library and its models to one file. It is safe while the server runs."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         backup = library.backup(path or ".")
     if as_json:
         show_json(backup.model_dump(mode="json"))

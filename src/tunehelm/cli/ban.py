@@ -6,7 +6,7 @@ import typer
 
 from tunehelm.catalog.lately import BanKind
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
+from tunehelm.cli.terminal import Column, show, show_json, show_table
 from tunehelm.mixing.filters import counted
 
 EPILOG = options.examples(
@@ -48,7 +48,7 @@ def run(
         "folder": folders,
     }
     named = [(kind, name) for kind, names in given.items() for name in names or ()]
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         change = library.unban if undo else library.ban
         for kind, name in named:
             entry = change(kind, name, listener=listener)

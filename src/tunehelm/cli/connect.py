@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table, tell
+from tunehelm.cli.dates import local_time
+from tunehelm.cli.terminal import Column, show, show_json, show_table, tell
 from tunehelm.errors import InputError
 from tunehelm.players import KINDS
 
@@ -64,7 +65,7 @@ def run(
     """Test a login to a music server, and save it."""
     if (kind is not None) + list_ + (remove is not None) > 1:
         raise InputError("Give one of: a KIND and its URL, --list, or --remove NAME.")
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         if kind is not None:
             made = library.connect(
                 kind.lower(),
@@ -128,7 +129,7 @@ def _list(connections: "list[Connection]", as_json: bool) -> None:
     rows = [
         [
             *(it.name, it.listener, it.address, it.user, ", ".join(it.left_out)),
-            f"{it.synced.astimezone():%Y-%m-%d %H:%M}" if it.synced else "never",
+            local_time(it.synced) or "never",
         ]
         for it in connections
     ]

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from tunehelm.cli import options, pushing
-from tunehelm.cli.answering import given_fields, show_tracks, write
+from tunehelm.cli.answering import show_tracks, write
+from tunehelm.cli.option_groups import given_fields, taking
 from tunehelm.cli.rule_options import LengthOption
 from tunehelm.cli.terminal import Bars, show, show_json, tell
 from tunehelm.errors import InputError
@@ -19,16 +20,13 @@ EPILOG = options.examples(
 )
 
 
+@taking(options.Situation, options.Paths, pushing.Pushing)
 def run(
     context: typer.Context,
     count: Annotated[
         int | None, typer.Option(metavar="N", help="How many mixes. By default, one for each side.")
     ] = None,
     length: LengthOption = None,
-    listener: options.ListenerOption = None,
-    method: options.MethodOption = None,
-    now: options.NowOption = None,
-    home: options.HomeOption = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -39,17 +37,13 @@ def run(
             rich_help_panel=options.OUTPUT,
         ),
     ] = None,
-    player: pushing.PlayerOption = None,
-    name: pushing.NameOption = None,
-    relative: options.RelativeOption = False,
-    path_prefix: options.PathPrefixOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Make today's mixes, one for each side of your taste."""
     fields = given_fields(context, DailyRequest)
     DailyRequest(**fields)  # refused before any training
     pushing.check(context)
-    with options.open_library(context, home, bars := Bars()) as library:
+    with options.open_library(context, context.params["home"], bars := Bars()) as library:
         pushing.check_login(context, library)
         daily = library.daily(**fields)
         bars.clear()

@@ -1,10 +1,11 @@
-"""From a station's options, as they are typed, to the fields of a request."""
+"""A station's options, and the fields of a request that they fill."""
 
 import json
 import re
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from tunehelm.errors import InputError
 from tunehelm.mixing.request import Mix
@@ -13,8 +14,40 @@ from tunehelm.mixing.request import Mix
 _TIMED = re.compile(r"(.+)@(\d{4}-\d\d.*|\d{9,}(?:\.\d+)?)")
 
 
-def with_day(fields: dict[str, Any], after: Sequence[Path]) -> dict[str, Any]:
-    results = [_result(path) for path in after]
+def _station(metavar: str | None, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel="For a station")
+
+
+def _separation(what: str) -> Any:
+    return _station("MINUTES", f"From the end of a track until {what} may return.")
+
+
+class Station:
+    after: Annotated[
+        list[Path] | None,
+        _station("FILE", "Follow on from this earlier --json result, and its tracks. Repeatable."),
+    ]
+    played: Annotated[
+        list[str] | None,
+        _station("ID[@TIME]", "A track just played, and its start. Repeatable, oldest first."),
+    ]
+    track_separation: Annotated[float | None, _separation("its song")]
+    artist_separation: Annotated[float | None, _separation("any artist of it")]
+    album_separation: Annotated[float | None, _separation("its album")]
+    quotas: Annotated[
+        list[str] | None,
+        _station("RULE", 'Such as "at least 2 an hour where year>=2025". Repeatable.', "--quota"),
+    ]
+    pins: Annotated[
+        list[str] | None, _station("N=TRACK", "Put this track at position N. Repeatable.", "--pin")
+    ]
+    strict: Annotated[
+        bool | None, _station(None, "Fail rather than relax a rule or come up short.", "--strict")
+    ]
+
+
+def with_day(context: typer.Context, fields: dict[str, Any]) -> dict[str, Any]:
+    results = [_result(Path(path)) for path in context.params["after"] or ()]
     played: list[Any] = [track for result in results for track in result.tracks]
     played += map(_played, fields.get("played", ()))
     day: dict[str, Any] = {"played": played, "pins": list(map(_pin, fields.get("pins", ())))}

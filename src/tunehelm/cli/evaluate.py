@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.answering import given_fields
-from tunehelm.cli.terminal import Bars, show_json, tell
+from tunehelm.cli.option_groups import given_fields
+from tunehelm.cli.terminal import show_json, tell
 from tunehelm.errors import InputError
 from tunehelm.methods import METHODS
 from tunehelm.mixing.request import Steer
-from tunehelm.services.home import Home
 
 if TYPE_CHECKING:
     from tunehelm.evaluation import Entrant
@@ -113,6 +112,7 @@ def run(
         ),
     ] = None,
     as_json: options.JsonOption = False,
+    ray: options.RayOption = None,
     home: options.HomeOption = None,
 ) -> None:
     """Find which method predicts your playlists and listens best. Your models are not touched."""
@@ -133,19 +133,19 @@ def run(
     for path in outputs or []:
         check_destination(path)
 
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library, options.stdout_for_results():
         split = library.split(load_split, **holdout)
         if save_split:
             evaluation.save_split(split, save_split)
             tell(f"Saved the split in {save_split}.")
         if not entrants and not outside:
             return
-        report = library.evaluate([*entrants, *outside], split=split, plan=plan)
+        report = library.evaluate([*entrants, *outside], split=split, plan=plan, ray=ray)
     if as_json:
         show_json(report.model_dump(mode="json"))
     else:
         show_report(report)
-    for path in outputs or _usual_outputs(Home.find(home or context.obj)):
+    for path in outputs or _usual_outputs(library.home):
         evaluation.write_report(report, path)
         tell(f"Wrote {path}.")
 
@@ -178,7 +178,7 @@ def _parsed(value: str) -> Any:
     return value
 
 
-def _usual_outputs(home: Home) -> list[Path]:
-    folder = home.path / "reports"
+def _usual_outputs(home: Path) -> list[Path]:
+    folder = home / "reports"
     folder.mkdir(exist_ok=True)
     return [folder / "evaluation.html", folder / "evaluation.json"]

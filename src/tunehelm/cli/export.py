@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
+from tunehelm.cli.terminal import Column, show, show_json, show_table
 
 EPILOG = options.examples("tunehelm export my-history", "tunehelm import my-history --home ~/other")
 
@@ -18,7 +18,7 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Write all tracks, listens, counts, ratings and playlists as CSV that `import` reads."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         exported = library.export(folder)
     if as_json:
         show_json(exported.model_dump(mode="json"))

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table, tell
+from tunehelm.cli.terminal import Column, show, show_json, show_table, tell
 from tunehelm.errors import InputError
 
 if TYPE_CHECKING:
+    from tunehelm.services.connections import Connection
     from tunehelm.services.forgetting import Holding, Holdings
 
 EPILOG = options.examples(
@@ -33,12 +34,12 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Remove a source or a listener from the store and the models. With neither, list them."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         if source is None and listener is None:
             _list(library.holdings(), as_json)
             return
         if not yes:
-            _ask(library.forget(source, listener=listener, dry_run=True))
+            _ask(library.forget(source, listener=listener, dry_run=True), library.connections())
         gone = library.forget(source, listener=listener)
     if as_json:
         show_json(gone.model_dump())
@@ -56,10 +57,14 @@ def _list(holdings: "Holdings", as_json: bool) -> None:
     show("To remove one: tunehelm forget SOURCE, or tunehelm forget --listener NAME")
 
 
-def _ask(holding: "Holding") -> None:
+def _ask(holding: "Holding", connections: "list[Connection]") -> None:
     tell(f"This removes {_name(holding)}: {_contents(holding)}.")
     if holding.source is None:
-        tell("Their bans, saved playlists, radios and tokens go too. Imported playlists stay.")
+        tell("Their bans, saved playlists, radios, tokens and logins go too.")
+        tell("Imported playlists stay.")
+    whose = [it.listener for it in connections if it.name == holding.source]
+    if whose and holding.listener is None:
+        tell(f"Its logins go too, for {', '.join(whose)}. To sync it again, connect again.")
     tell("The models are deleted. No music file or export is touched.")
     try:
         agreed = typer.confirm("Forget it for good?", err=True)

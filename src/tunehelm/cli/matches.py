@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
+from tunehelm.cli.terminal import Column, show, show_json, show_table
 from tunehelm.library import Library
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def run(
     context.obj = home or context.obj
     if context.invoked_subcommand:
         return
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         matches = library.matches(top)
     if as_json:
         show_json(matches.model_dump())
@@ -66,7 +66,7 @@ def show_entries(
     as_json: options.JsonOption = False,
 ) -> None:
     """List the entries that make up a track, and how each was matched."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         entries = library.entries_of(track)
     if as_json:
         show_json({"entries": [entry.model_dump() for entry in entries]})
@@ -81,21 +81,21 @@ def link(
     context: typer.Context, entry: Number, track: Track, home: options.HomeOption = None
 ) -> None:
     """Say that an entry is this track."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         _tell_where(library, library.link_match(entry, track))
 
 
 @app.command()
 def split(context: typer.Context, entry: Number, home: options.HomeOption = None) -> None:
     """Say that an entry is not the track that it was matched to."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         _tell_where(library, library.split_match(entry))
 
 
 @app.command()
 def undo(context: typer.Context, entry: Number, home: options.HomeOption = None) -> None:
     """Take back a link or a split, and match the entry as usual."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         _tell_where(library, library.undo_match(entry))
 
 
@@ -104,7 +104,7 @@ def decided(
     context: typer.Context, home: options.HomeOption = None, as_json: options.JsonOption = False
 ) -> None:
     """List your links and splits."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         decisions = library.match_decisions()
     if as_json:
         show_json({"entries": [decision.model_dump() for decision in decisions]})

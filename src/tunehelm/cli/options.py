@@ -1,9 +1,10 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -40,34 +41,9 @@ ListenerOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Whose history to use. By default the home's owner's."),
 ]
-NowOption = Annotated[
-    str | None, typer.Option(metavar="TIME", help="As if at this time, such as 2025-03-01T18:00.")
-]
-BatchOption = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE",
-        allow_dash=True,
-        help="Answer one JSON request a line, from FILE or - for standard input. The other "
-        "options are each line's defaults.",
-        rich_help_panel=OUTPUT,
-    ),
-]
-OutputOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write a .m3u8, .pls, .xspf, .jspf, .csv or .json file, or a .txt of Spotify links.",
-        rich_help_panel=OUTPUT,
-    ),
-]
-RelativeOption = Annotated[
-    bool,
-    typer.Option(
-        "--relative", help="Write paths relative to the playlist's folder.", rich_help_panel=OUTPUT
-    ),
+RayOption = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Do the work on the Ray cluster at this HOST:PORT."),
 ]
 PathPrefixOption = Annotated[
     str | None,
@@ -79,12 +55,82 @@ PathPrefixOption = Annotated[
 ]
 
 
+class Situation:
+    """Who asks which model, and when."""
+
+    listener: ListenerOption
+    method: MethodOption
+    now: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="As if at this time, such as 2025-03-01T18:00."),
+    ]
+    home: HomeOption
+
+
+class Destination:
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write a .m3u8, .pls, .xspf, .jspf, .csv or .json file, or a .txt of Spotify "
+            "links.",
+            rich_help_panel=OUTPUT,
+        ),
+    ]
+    as_json: JsonOption
+
+
+class Paths:
+    relative: Annotated[
+        bool | None,
+        typer.Option(
+            "--relative",
+            help="Write paths relative to the playlist's folder.",
+            rich_help_panel=OUTPUT,
+        ),
+    ]
+    path_prefix: PathPrefixOption
+
+
+class Batch:
+    batch: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            allow_dash=True,
+            help="Answer one JSON request a line, from FILE or - for standard input. The other "
+            "options are each line's defaults.",
+            rich_help_panel=OUTPUT,
+        ),
+    ]
+    ray: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Answer the batch on the Ray cluster at this HOST:PORT.",
+            rich_help_panel=OUTPUT,
+        ),
+    ]
+
+
 def examples(*lines: str) -> str:
     return "\n".join(["Examples:", *lines])
 
 
 @contextmanager
-def open_library(context: typer.Context, home: Path | None, bars: Bars) -> Iterator[Library]:
+def open_library(
+    context: typer.Context, home: Path | None, bars: Bars | None = None
+) -> Iterator[Library]:
     """The library that `--home` names, after the command or before it."""
-    with bars, Library.open(home or context.obj, progress=bars) as library:
+    with bars or Bars() as shown, Library.open(home or context.obj, progress=shown) as library:
         yield library
+
+
+@contextmanager
+def stdout_for_results() -> Iterator[TextIO]:
+    """What else is printed meanwhile goes to stderr. Ray prints its news of lost workers."""
+    stdout = sys.stdout
+    with redirect_stdout(sys.stderr):
+        yield stdout

@@ -11,19 +11,21 @@ from tunehelm.library import Library
 from tunehelm.mixing.request import Mix
 from tunehelm.players.protocol import playlist_name
 
-PlayerOption = Annotated[
-    str | None,
-    typer.Option(
-        "--to",
-        metavar="PLAYER",
-        help="Create or refresh a playlist in a connected player, such as subsonic.",
-        rich_help_panel=OUTPUT,
-    ),
-]
-NameOption = Annotated[
-    str | None,
-    typer.Option("--name", metavar="NAME", help="That playlist's name.", rich_help_panel=OUTPUT),
-]
+
+class Pushing:
+    player: Annotated[
+        str | None,
+        typer.Option(
+            "--to",
+            metavar="PLAYER",
+            help="Create or refresh a playlist in a connected player, such as subsonic.",
+            rich_help_panel=OUTPUT,
+        ),
+    ]
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="The playlist's name.", rich_help_panel=OUTPUT),
+    ]
 
 
 def check(context: typer.Context) -> None:

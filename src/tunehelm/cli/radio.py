@@ -1,17 +1,19 @@
-"""`tunehelm radio`. Most options have the name of the request's field that they fill."""
+"""`tunehelm radio`."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tunehelm.cli import options, pushing
-from tunehelm.cli import rule_options as rules
-from tunehelm.cli import slider_options as sliders
-from tunehelm.cli.answering import given_fields
+from tunehelm.cli.dates import local_time
+from tunehelm.cli.option_groups import given_fields, taking
 from tunehelm.cli.radio_console import Console
-from tunehelm.cli.radio_input import KEYS_HELP, LINES_HELP, has_keys
+from tunehelm.cli.radio_input import KEYS_HELP, LINES_HELP
 from tunehelm.cli.radio_mpd import play_on
 from tunehelm.cli.radio_speaker import Speaker
+from tunehelm.cli.rule_options import Rules
+from tunehelm.cli.slider_options import Sliders
 from tunehelm.cli.terminal import Bars, Column, show_json, show_table, tell
 from tunehelm.errors import InputError
 from tunehelm.library import Library
@@ -30,6 +32,7 @@ EPILOG = f"{KEYS_HELP}\n\nFrom a pipe, nothing is played. {LINES_HELP}\n\n" + op
 )
 
 
+@taking(Sliders, Rules)
 def run(
     context: typer.Context,
     seeds: options.SeedsArgument = None,
@@ -48,30 +51,7 @@ def run(
     ] = None,
     method: options.MethodOption = None,
     home: options.HomeOption = None,
-    preset: sliders.PresetOption = None,
-    taste: sliders.TasteOption = None,
-    smooth: sliders.SmoothOption = None,
-    popular: sliders.PopularOption = None,
-    recent: sliders.RecentOption = None,
-    familiar: sliders.FamiliarOption = None,
-    long: sliders.LongOption = None,
-    same_artist: sliders.SameArtistOption = None,
-    same_label: sliders.SameLabelOption = None,
-    artists: rules.ArtistsOption = None,
-    exclude_artists: rules.ExcludeArtistsOption = None,
-    genres: rules.GenresOption = None,
-    exclude_genres: rules.ExcludeGenresOption = None,
-    exclude_tracks: rules.ExcludeTracksOption = None,
-    min_year: rules.MinYearOption = None,
-    max_year: rules.MaxYearOption = None,
-    min_seconds: rules.MinSecondsOption = None,
-    max_seconds: rules.MaxSecondsOption = None,
-    where: rules.WhereOption = None,
-    include: rules.IncludeOption = None,
-    rested_days: rules.RestedDaysOption = None,
-    main_versions: rules.MainVersionsOption = None,
-    artist_gap: rules.ArtistGapOption = None,
-    album_gap: rules.AlbumGapOption = None,
+    *,
     as_json: options.JsonOption = False,
 ) -> None:
     """Play a radio that learns from each skip."""
@@ -98,7 +78,7 @@ def run(
 
 
 def _play_here(radio: "Radio", audio: bool, as_json: bool) -> None:
-    if not has_keys():
+    if not sys.stdin.isatty():
         Console(radio, as_json=as_json).follow_lines()
         return
     speaker = Speaker.find() if audio else None
@@ -129,8 +109,5 @@ def _list(library: Library, listener: str | None, as_json: bool) -> None:
         tell("There is no radio yet. Start one: tunehelm radio")
     show_table(
         [Column("Id"), Column("Listener"), Column("Last used"), Column("Seeds")],
-        [
-            [it.id, it.listener, f"{it.last_used.astimezone():%Y-%m-%d %H:%M}", ", ".join(it.seeds)]
-            for it in radios
-        ],
+        [[it.id, it.listener, local_time(it.last_used), ", ".join(it.seeds)] for it in radios],
     )

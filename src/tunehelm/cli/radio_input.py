@@ -15,6 +15,7 @@ KEYS = {
     "u": "upcoming",
     "?": "help",
     "q": "quit",
+    "\x03": "quit",  # on Windows, Ctrl-C arrives as a key
     "\x04": "quit",
     **{key: f"less {name}" for key, name in [("p", "popular"), ("r", "recent"), ("m", "smooth")]},
     **{key: f"more {name}" for key, name in [("P", "popular"), ("R", "recent"), ("M", "smooth")]},
@@ -29,29 +30,36 @@ LINES_HELP = (
 )
 
 
-def has_keys() -> bool:
-    return os.name == "posix" and sys.stdin.isatty()
-
-
 @contextmanager
 def keys_to(send: Callable[[str], None]) -> Iterator[None]:
     """Within the block, each key's command is sent at once, from another thread."""
-    import termios
-    import tty
 
-    terminal = sys.stdin.fileno()
-    before = termios.tcgetattr(terminal)
-
-    def read() -> None:
-        # An arrow key arrives as several bytes at once, and matches no command.
-        while key := os.read(terminal, 8):
-            if command := KEYS.get(key.decode(errors="replace")):
+    def read(next_key: Callable[[], str]) -> None:
+        while key := next_key():
+            if command := KEYS.get(key):
                 send(command)
         send("quit")
 
-    try:
-        tty.setcbreak(terminal)
-        threading.Thread(target=read, daemon=True).start()
+    with _keyboard() as next_key:
+        threading.Thread(target=read, args=[next_key], daemon=True).start()
         yield
-    finally:
-        termios.tcsetattr(terminal, termios.TCSADRAIN, before)
+
+
+@contextmanager
+def _keyboard() -> Iterator[Callable[[], str]]:
+    """An arrow key comes as several characters, and so matches no command."""
+    if sys.platform == "win32":
+        from msvcrt import getwch
+
+        yield lambda: key + getwch() if (key := getwch()) in "\0\xe0" else key
+    else:
+        import termios
+        import tty
+
+        terminal = sys.stdin.fileno()
+        before = termios.tcgetattr(terminal)
+        try:
+            tty.setcbreak(terminal)
+            yield lambda: os.read(terminal, 8).decode(errors="replace")
+        finally:
+            termios.tcsetattr(terminal, termios.TCSADRAIN, before)

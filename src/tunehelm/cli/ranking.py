@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.answering import given_fields, respond
+from tunehelm.cli.answering import OUTPUTS, respond
+from tunehelm.cli.option_groups import given_fields, taking
 from tunehelm.mixing.request import NextRequest
 
 EPILOG = options.examples(
@@ -15,22 +16,14 @@ EPILOG = options.examples(
 _USUAL_TOP = NextRequest.model_fields["top"].default
 
 
+@taking(options.Situation, *OUTPUTS)
 def run(
     context: typer.Context,
     seeds: options.SeedsArgument = None,
     top: Annotated[
         int | None, typer.Option(metavar="N", help=f"How many tracks. By default {_USUAL_TOP}.")
     ] = None,
-    listener: options.ListenerOption = None,
-    method: options.MethodOption = None,
-    now: options.NowOption = None,
-    home: options.HomeOption = None,
-    output: options.OutputOption = None,
-    relative: options.RelativeOption = False,
-    path_prefix: options.PathPrefixOption = None,
-    as_json: options.JsonOption = False,
-    batch: options.BatchOption = None,
 ) -> None:
     """Rank the likeliest next tracks: no rules, no steering, repeats allowed."""
     request = NextRequest(**given_fields(context, NextRequest))
-    respond(context, request, home=home, batch=batch, output=output, as_json=as_json)
+    respond(context, request)

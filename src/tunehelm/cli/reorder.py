@@ -6,7 +6,7 @@ import typer
 
 from tunehelm.cli import options
 from tunehelm.cli.answering import check_output, deliver
-from tunehelm.cli.terminal import Bars
+from tunehelm.cli.option_groups import taking
 
 EPILOG = options.examples(
     "tunehelm reorder party.m3u8 -o party-smooth.m3u8",
@@ -15,6 +15,7 @@ EPILOG = options.examples(
 )
 
 
+@taking(options.Destination, options.Paths)
 def run(
     context: typer.Context,
     playlist: Annotated[
@@ -28,14 +29,10 @@ def run(
     ] = False,
     method: options.MethodOption = None,
     home: options.HomeOption = None,
-    output: options.OutputOption = None,
-    relative: options.RelativeOption = False,
-    path_prefix: options.PathPrefixOption = None,
-    as_json: options.JsonOption = False,
 ) -> None:
     """Put a list in its smoothest order, keeping every track. Only -o writes a file."""
     given = playlist[0] if len(playlist) == 1 else playlist
-    check_output(context, output)
-    with options.open_library(context, home, Bars()) as library:
+    check_output(context)
+    with options.open_library(context, home) as library:
         mix = library.reorder(given, keep_first=keep_first, method=method or "default")
-        deliver(context, library, mix, output, as_json)
+        deliver(context, library, mix)

@@ -8,7 +8,7 @@ import typer
 
 from tunehelm.catalog.dataset import OWNER
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, show, show_json
+from tunehelm.cli.terminal import show, show_json
 
 if TYPE_CHECKING:
     from tunehelm.services.restoring import Reconnection
@@ -25,7 +25,7 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Replace the library with a backup. What it held is backed up first."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         restored = library.restore(path)
     if as_json:
         show_json(restored.model_dump(mode="json"))

@@ -12,6 +12,7 @@ from tunehelm.cli import options
 from tunehelm.cli.terminal import show, tell
 from tunehelm.errors import InputError
 from tunehelm.library import Library
+from tunehelm.paths import typed_path
 from tunehelm.web import rates
 from tunehelm.web.address import PORT, Address, is_loopback, remember_url
 
@@ -129,7 +130,7 @@ def _output_is_the_journal() -> bool:
 
 
 def _folder(path: Path) -> Path:
-    folder = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+    folder = Path(os.path.abspath(typed_path(path)))  # noqa: PTH100
     if not folder.is_dir():
         raise InputError(f"--music {path} is not a folder. Check the path.")
     return folder

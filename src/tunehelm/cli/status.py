@@ -3,7 +3,8 @@
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table
+from tunehelm.cli.dates import local_time
+from tunehelm.cli.terminal import Column, show, show_json, show_table
 
 EPILOG = options.examples("tunehelm status", "tunehelm status --json")
 
@@ -15,7 +16,7 @@ def run(
     context: typer.Context, home: options.HomeOption = None, as_json: options.JsonOption = False
 ) -> None:
     """Show what has been imported and trained, and what to do next."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         status = library.status()
     if as_json:
         show_json(status.model_dump(mode="json"))
@@ -28,7 +29,8 @@ def run(
         # Rounded down, so that 100% means all.
         show(f"Matched: {int(1000 * status.matched) / 1000:.1%} of plays reach a playable track.")
     for model in status.models:
-        trained = f"{model.trained_at.astimezone():%Y-%m-%d %H:%M}"
-        show(f"Model: {model.method}, trained {trained} with seed {model.seed}")
+        show(
+            f"Model: {model.method}, trained {local_time(model.trained_at)} with seed {model.seed}"
+        )
     for note in status.notes:
         show(note)

@@ -7,7 +7,7 @@ import typer
 
 from tunehelm.catalog.batch import Count
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table, tell
+from tunehelm.cli.terminal import Column, show, show_json, show_table, tell
 
 if TYPE_CHECKING:
     from tunehelm.services.syncing import Synced
@@ -27,7 +27,7 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Bring in tracks, playlists, ratings and plays from what is connected."""
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         summary = library.sync(player, listener=listener)
     if as_json:
         show_json(summary.model_dump(mode="json"))

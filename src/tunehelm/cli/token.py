@@ -1,12 +1,12 @@
 """`tunehelm token`."""
 
-from datetime import datetime
 from typing import Annotated
 
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, Column, show, show_json, show_table, tell
+from tunehelm.cli.dates import local_time
+from tunehelm.cli.terminal import Column, show, show_json, show_table, tell
 from tunehelm.errors import InputError
 from tunehelm.library import Library
 from tunehelm.web.address import last_url, sign_in_link
@@ -46,7 +46,7 @@ def run(
         raise InputError("Give one of: a listener's NAME, --list, or --revoke ID.")
     if link and service:
         raise InputError("A link signs a listener in. Use --link or --service, not both.")
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         if name is not None:
             _create(library, name, link=link, service=service, as_json=as_json)
         elif revoke is not None:
@@ -76,9 +76,8 @@ def _list(library: Library, *, as_json: bool) -> None:
         tell("There are no tokens. Make one with: tunehelm token NAME")
     show_table(
         [Column(header) for header in ("Id", "Name", "Role", "Kind", "Created", "Expires")],
-        [[it.id, it.name, it.role, it.kind, _day(it.created), _day(it.expires)] for it in tokens],
+        [
+            [it.id, it.name, it.role, it.kind, *map(local_time, (it.created, it.expires))]
+            for it in tokens
+        ],
     )
-
-
-def _day(moment: datetime | None) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else ""

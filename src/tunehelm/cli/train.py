@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tunehelm.cli import options
-from tunehelm.cli.terminal import Bars, show
+from tunehelm.cli.terminal import show
 
 EPILOG = options.examples("tunehelm train", "tunehelm train --method knn")
 
@@ -21,7 +21,7 @@ def run(
 ) -> None:
     """Fit a model on everything imported. Other methods' models are kept."""
     started = time.monotonic()
-    with options.open_library(context, home, Bars()) as library:
+    with options.open_library(context, home) as library:
         engine = library.train(method or "default", seed=seed)
     tracks = len(engine.method.data.catalog.known)
     seconds = time.monotonic() - started

@@ -24,16 +24,33 @@ class Opening:
     truth: Ints  # the later tracks that could be ranked and are not in the history, in order
 
 
+def draw_openings(split: Split, plan: Plan) -> list[Opening]:
+    tracks, catalog = split.data.sequences.tracks, split.train.catalog
+    is_known = np.isin(np.arange(len(catalog)), catalog.known)
+    lengths, trained = tracks.lengths, split.train.sequences.tracks.lengths
+    given = np.where(trained > 0, trained, np.minimum(plan.prefix, lengths // 2))
+    usable = np.flatnonzero((given > 0) & (given < lengths))
+    openings: list[Opening] = []
+    for row in np.random.default_rng([split.holdout.seed, 4]).permutation(usable):
+        if len(openings) == plan.continuations:
+            break
+        context = split.context(int(row), int(tracks.offsets[row] + given[row]), plan.history)
+        later = tracks[row][given[row] :]
+        truth = later[is_known[later] & ~np.isin(later, context.history)]
+        if len(truth):
+            openings.append(Opening(context, truth))
+    return openings
+
+
 class Continuations:
     """The openings that every method continues, and the measures of what it makes."""
 
     def __init__(self, split: Split, plan: Plan) -> None:
         self._plan, self._train = plan, split.train
         catalog, played = split.train.catalog, split.train.occurrences
-        self._is_known = np.isin(np.arange(len(catalog)), catalog.known)
         self._sounds = sound_directions(split.train)
         self._fame = empirical_cdf(np.sort(played[catalog.known]), played)
-        self.openings = self._draw(split)
+        self.openings = draw_openings(split, plan)
 
     def measure(self, method: Method, seed: int, done: Callable[[float], None]) -> Measures:
         if not self.openings:
@@ -58,22 +75,6 @@ class Continuations:
         coverage = len(np.unique(np.concatenate(lists))) / len(self._train.catalog.known)
         measures = {name: np.array([row[name] for row in rows]) for name in rows[0]}
         return measures | {"coverage": np.array(coverage)}
-
-    def _draw(self, split: Split) -> list[Opening]:
-        tracks, plan = split.data.sequences.tracks, self._plan
-        lengths, trained = tracks.lengths, split.train.sequences.tracks.lengths
-        given = np.where(trained > 0, trained, np.minimum(plan.prefix, lengths // 2))
-        usable = np.flatnonzero((given > 0) & (given < lengths))
-        openings: list[Opening] = []
-        for row in np.random.default_rng([split.holdout.seed, 4]).permutation(usable):
-            if len(openings) == plan.continuations:
-                break
-            context = split.context(int(row), int(tracks.offsets[row] + given[row]), plan.history)
-            later = tracks[row][given[row] :]
-            truth = later[self._is_known[later] & ~np.isin(later, context.history)]
-            if len(truth):
-                openings.append(Opening(context, truth))
-        return openings
 
     def _plain(
         self, method: Method, opening: Opening, rng: np.random.Generator

@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from tunehelm.catalog.arrays import Floats
 from tunehelm.errors import InputError, MissingDataError
+from tunehelm.evaluation.continuations import draw_openings
 from tunehelm.evaluation.entrants import Entrant
 from tunehelm.evaluation.next_track import Measures
 from tunehelm.evaluation.plan import Plan
 from tunehelm.evaluation.predictions import Predictions
 from tunehelm.evaluation.report import Estimate, Figures, Report, Result, Sizes
-from tunehelm.evaluation.runs import Run, Runner
+from tunehelm.evaluation.runs import Run
 from tunehelm.evaluation.split import Split
+from tunehelm.evaluation.sweep import sweep_here, sweep_on
 from tunehelm.measures.intervals import Bootstrap
 from tunehelm.measures.metrics import known_mean
 from tunehelm.methods import METHODS
@@ -30,8 +33,13 @@ def evaluate(
     methods: Iterable[Candidate] | None = None,
     plan: Plan | None = None,
     progress: Progress = silent,
+    *,
+    ray: str | None = None,
 ) -> Report:
-    """Measure `methods`, or every built-in one. One that cannot run is listed in `failures`."""
+    """Measure `methods`, or every built-in one. One that cannot run is listed in `failures`.
+
+    ray: the address of a cluster, which then runs the methods and their seeds side by side.
+    """
     plan = plan or Plan()
     entrants = _entrants(METHODS if methods is None else methods, plan)
     # Outside predictions go first, so that a bad file is refused before any fit.
@@ -40,18 +48,16 @@ def evaluate(
         for name, entrant in entrants.items()
         if isinstance(entrant, Predictions)
     }
-    runner, failures = Runner(split, plan, progress), {}
-    for name, entrant in entrants.items():
-        if isinstance(entrant, Entrant):
-            try:
-                runs[name] = runner.run(entrant)
-            except InputError as error:
-                failures[name] = str(error)
+    own = {name: entrant for name, entrant in entrants.items() if isinstance(entrant, Entrant)}
+    sweep = sweep_here if ray is None else partial(sweep_on, ray)
+    outcomes = sweep(split, plan, own, progress)
+    runs |= {name: it for name, it in outcomes.items() if isinstance(it, Run)}
+    failures = {name: it for name, it in outcomes.items() if isinstance(it, str)}
     if not runs:
         causes = "".join(f"\n{name}: {cause}" for name, cause in failures.items())
         raise MissingDataError(f"No method could be evaluated.{causes}")
     runs = {name: runs[name] for name in entrants if name in runs}
-    sizes = _sizes(split, plan, len(runner.continuations.openings))
+    sizes = _sizes(split, plan, len(draw_openings(split, plan)))
     return Report(
         holdout=split.holdout,
         plan=plan,

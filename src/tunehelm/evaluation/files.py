@@ -1,7 +1,6 @@
 """A report as a file."""
 
 import json
-import os
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -10,6 +9,7 @@ from tunehelm.atomic import check_writable, replace_file
 from tunehelm.errors import InputError
 from tunehelm.evaluation.page import report_page
 from tunehelm.evaluation.report import Report
+from tunehelm.paths import typed_path
 
 FORMATS: dict[str, Callable[[Report], str]] = {
     ".html": report_page,
@@ -19,7 +19,7 @@ FORMATS: dict[str, Callable[[Report], str]] = {
 
 def write_report(report: Report, path: str | PathLike[str]) -> None:
     """Write a page or JSON, as the path's extension says."""
-    path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib fails on ~old.html)
+    path = typed_path(path)
     check_destination(path)
     replace_file(path, FORMATS[path.suffix.lower()](report).encode(errors="backslashreplace"))
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,20 @@ from tunehelm.mixing.method import Fitting, Method
 from tunehelm.progress import Progress
 
 
+class Tuned(NamedTuple):
+    settings: Settings
+    trials: int
+
+
+class Measured(NamedTuple):
+    """One fit."""
+
+    measures: Measures
+    train_seconds: float
+    query_seconds: float
+    notes: list[str]
+
+
 @dataclass(frozen=True)
 class Run:
     """An entrant's measures under each seed."""
@@ -29,36 +43,49 @@ class Run:
     about: dict[str, Any]  # the fields of its `Result` besides the figures
     notes: list[str] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, entrant: Entrant, tuned: Tuned, fits: list[Measured]) -> Self:
+        kind, fitted = entrant.kind(), isinstance(entrant.method, Method)
+        about = {
+            "summary": inspect.cleandoc(kind.__doc__ or "").partition("\n")[0],
+            "settings": {} if fitted else kind.chosen(Fitting(settings=tuned.settings)),
+            "trials": tuned.trials,
+            "train_seconds": None if fitted else np.mean([fit.train_seconds for fit in fits]),
+            "query_ms": 1000 * np.mean([fit.query_seconds for fit in fits]),
+        }
+        notes = [f"{entrant.name}: {note}" for note in fits[-1].notes]
+        return cls([fit.measures for fit in fits], about, notes)
+
 
 class Runner:
     """Puts every entrant through the same cases."""
 
     def __init__(self, split: Split, plan: Plan, progress: Progress) -> None:
         self._split, self._plan, self._progress = split, plan, progress
-        self.continuations = Continuations(split, plan)
+        self._continuations = Continuations(split, plan)
 
-    def run(self, entrant: Entrant) -> Run:
-        kind, fitted = entrant.kind(), isinstance(entrant.method, Method)
-        settings, trials = (entrant.settings, 0) if fitted else self._tuned(entrant)
-        measures, train_seconds, query_seconds = [], [], []
-        for seed in self._plan.seeds:
-            began = time.perf_counter()
-            method = self._fit(entrant, settings, seed)
-            train_seconds.append(time.perf_counter() - began)
-            ranked, seconds = rank_cases(
-                method, self._split, self._plan, self._stage(entrant, "ranking")
-            )
-            query_seconds.append(seconds)
-            continued = self.continuations.measure(method, seed, self._stage(entrant, "mixing"))
-            measures.append(ranked | continued)
-        about = {
-            "summary": inspect.cleandoc(kind.__doc__ or "").partition("\n")[0],
-            "settings": {} if fitted else kind.chosen(Fitting(settings=settings)),
-            "trials": trials,
-            "train_seconds": None if fitted else np.mean(train_seconds),
-            "query_ms": 1000 * np.mean(query_seconds),
-        }
-        return Run(measures, about, [f"{entrant.name}: {note}" for note in method.notes()])
+    def tune(self, entrant: Entrant) -> Tuned:
+        """Settings that were given stay as they are, and the search is over the rest."""
+        given, kind, budget = entrant.settings, entrant.kind(), self._plan.tune
+        fixed = {*given, *kind.untuned}
+        grid = {name: values for name, values in kind.settings.items() if name not in fixed}
+        has_choice = any(len(values) > 1 for values in grid.values())
+        if isinstance(entrant.method, Method) or not (budget and has_choice):
+            return Tuned(given, 0)
+        found, trials = climb(
+            grid, budget, lambda settings: self._validation._score(entrant, given | settings)
+        )
+        return Tuned(given | found, trials)
+
+    def measure(self, entrant: Entrant, settings: Settings, seed: int) -> Measured:
+        began = time.perf_counter()
+        method = self._fit(entrant, settings, seed)
+        train_seconds = time.perf_counter() - began
+        ranked, query_seconds = rank_cases(
+            method, self._split, self._plan, self._stage(entrant, "ranking")
+        )
+        continued = self._continuations.measure(method, seed, self._stage(entrant, "mixing"))
+        return Measured(ranked | continued, train_seconds, query_seconds, method.notes())
 
     def _stage(self, entrant: Entrant, stage: str) -> Callable[[float], None]:
         return lambda done: self._progress(f"{entrant.name}: {stage}", done)
@@ -73,19 +100,6 @@ class Runner:
             self._stage(entrant, stage)(done)
 
         return entrant.kind().fit(self._split.train, Fitting(seed, progress, settings))
-
-    def _tuned(self, entrant: Entrant) -> tuple[Settings, int]:
-        """Settings that were given stay as they are, and the search is over the rest."""
-        given, plan = entrant.settings, self._plan
-        kind = entrant.kind()
-        fixed = {*given, *kind.untuned}
-        grid = {name: values for name, values in kind.settings.items() if name not in fixed}
-        if not plan.tune or all(len(values) < 2 for values in grid.values()):
-            return given, 0
-        found, trials = climb(
-            grid, plan.tune, lambda settings: self._validation._score(entrant, given | settings)
-        )
-        return given | found, trials
 
     @cached_property
     def _validation(self) -> "Runner":
@@ -103,6 +117,6 @@ class Runner:
         if plan.tune_for != "mix":
             ranked, _ = rank_cases(method, self._split, plan, done)
             return known_mean(ranked[plan.tune_for]["ndcg@10"])
-        if not self.continuations.openings:
+        if not self._continuations.openings:
             raise MissingDataError("It cannot be tuned for mixes with no lists to continue.")
-        return known_mean(self.continuations.measure(method, plan.seeds[0], done)["mix"]["recall"])
+        return known_mean(self._continuations.measure(method, plan.seeds[0], done)["mix"]["recall"])

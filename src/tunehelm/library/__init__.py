@@ -1,13 +1,14 @@
 """The public facade. It only delegates."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tunehelm.engine import Engine
+from tunehelm.errors import InputError
 from tunehelm.library.access import Access
 from tunehelm.library.analysis import Analysis
 from tunehelm.library.everyday import Everyday
@@ -19,7 +20,7 @@ from tunehelm.library.listening import Listening
 from tunehelm.library.players import Players
 from tunehelm.library.sound import Sound
 from tunehelm.methods import method_class
-from tunehelm.mixing.queries import Queries
+from tunehelm.mixing.queries import Lines, Queries, requests_of
 from tunehelm.mixing.request import Mix, Request, TrainRequest
 from tunehelm.progress import Progress, silent
 from tunehelm.services.home import Home
@@ -124,8 +125,18 @@ class Library(
         return self._models.train(TrainRequest(method=method, seed=seed))
 
     def answer(self, request: Request) -> Mix:
-        engine = self._models.engine(request.method)
+        engine = self._models.engine(request.method, request.seeds)
         return engine.answer(request, self._models.lately(request.listener, engine))
+
+    def batch(
+        self, requests: Lines, defaults: Request | None = None, *, ray: str | None = None
+    ) -> Iterator[Mix | InputError]:
+        """As an engine's. ray: the address of a cluster, which then makes the mixes."""
+        if ray is None:
+            return super().batch(requests, defaults)
+        from tunehelm.services.cluster_batches import answer_on
+
+        return answer_on(ray, self._models, requests_of(requests, defaults), self._answer_or_error)
 
     def engine(self, method: str = "default") -> Engine:
         """The fitted method that answers now. It knows no bans, and no radio since its fit."""
@@ -158,11 +169,12 @@ class Library(
         *,
         split: "Split | None" = None,
         plan: "Plan | None" = None,
+        ray: str | None = None,
     ) -> "Report":
         """Compare methods, by default all, on held-out data. The trained models are not touched."""
         from tunehelm.evaluation import evaluate
 
-        return evaluate(split or self.split(), methods, plan, self._progress)
+        return evaluate(split or self.split(), methods, plan, self._progress, ray=ray)
 
     def status(self) -> "Overview":
         """What has been imported and trained, and what to do next."""

@@ -19,6 +19,7 @@ class Analysis(Base):
         retry: bool = False,
         watch: "Callable[[AnalysisProgress], object] | None" = None,
         stop: Event | None = None,
+        ray: str | None = None,
     ) -> "AnalysisSummary":
         """Analyse the audio that has not been, most played first. Results are kept as they come.
 
@@ -27,6 +28,7 @@ class Analysis(Base):
         retry: also try the files that had a fault in an earlier run.
         watch: takes the counts and the time left, in place of the library's `progress`.
         stop: set it, from another thread, to end the run early.
+        ray: the address of a cluster, whose workers then take the place of `workers`.
         """
         from tunehelm.services.analysis import analyze, as_share
 
@@ -37,6 +39,7 @@ class Analysis(Base):
             retry=retry,
             watch=watch or as_share(self._progress),
             stop=stop,
+            ray=ray,
         )
         if not summary.left:
             self._models.retrain_if_outgrown("default", {"analysed": summary.analyzed})

@@ -68,4 +68,4 @@ class Identity(Base):
     def _track_id(self, words: str) -> str:
         from tunehelm.services.matches import find_track
 
-        return find_track(self._home.store(), words)
+        return find_track(self._home.store(), self._models.data, words)

@@ -1,5 +1,7 @@
 """From the name in a request to a listener."""
 
+from collections.abc import Callable, Collection, Iterable
+
 import numpy as np
 
 from tunehelm.catalog.dataset import NOBODY, OWNER, Dataset
@@ -10,8 +12,17 @@ from tunehelm.mixing.lookup import closest, did_you_mean
 _SHOWN = 10
 
 
-def find_listener(data: Dataset, name: str | None, *, may_be_new: bool = False) -> int:
-    """The listener's row, or NOBODY for an owner or a new listener of whom nothing is known."""
+def find_listener(
+    data: Dataset,
+    name: str | None,
+    *,
+    may_be_new: bool = False,
+    stored_names: Callable[[], Iterable[str]] = tuple,
+) -> int:
+    """The listener's row, or NOBODY for an owner or a new listener of whom nothing is known.
+
+    stored_names: further listeners to suggest, such as those who have only a token.
+    """
     name, listeners = (name or "").strip() or OWNER, data.listeners
     if name.casefold() == OWNER:
         with_history = np.flatnonzero(data.heard.tracks.lengths)
@@ -23,7 +34,8 @@ def find_listener(data: Dataset, name: str | None, *, may_be_new: bool = False) 
         key = name.casefold()
         row = next((row for row, known in enumerate(listeners) if known.casefold() == key), None)
     if row is None and not may_be_new:
-        raise InputError(f"No listener is named {name!r}. {_known_listeners(data, name)}".strip())
+        advice = _known_listeners({*listeners, *stored_names()}, name)
+        raise InputError(f"No listener is named {name!r}. {advice}".strip())
     return NOBODY if row is None else row
 
 
@@ -31,18 +43,18 @@ def unused_listeners(data: Dataset) -> list[str]:
     """A note for a request that names nobody, if there are others whom it could name."""
     if not (remote.is_trusted() and data.heard.tracks.lengths.any()):
         return []
-    return [f"No history is used, since --listener names nobody. {_known_listeners(data, OWNER)}"]
+    advice = _known_listeners(list(data.listeners), OWNER)
+    return [f"No history is used, since --listener names nobody. {advice}"]
 
 
-def _known_listeners(data: Dataset, name: str) -> str:
-    listeners = data.listeners
+def _known_listeners(listeners: Collection[str], name: str) -> str:
     if not remote.is_trusted():
         return ""
-    if not len(listeners):
+    if not listeners:
         return "The library has no listening history. Import theirs, or name no listener."
-    shown = [listeners[row] for row in listeners.sorted_rows[:_SHOWN]]
-    if len(listeners) <= _SHOWN:
-        return f"Use one of: {', '.join(shown)}."
-    close = closest(name.casefold(), map(str.casefold, listeners))
-    examples = f"There are {len(listeners):,}, such as {', '.join(shown)}."
-    return did_you_mean((listeners[row] for _, row in close), examples)
+    names = sorted(listeners)
+    if len(names) <= _SHOWN:
+        return f"Use one of: {', '.join(names)}."
+    close = closest(name.casefold(), map(str.casefold, names))
+    examples = f"There are {len(names):,}, such as {', '.join(names[:_SHOWN])}."
+    return did_you_mean((names[row] for _, row in close), examples)

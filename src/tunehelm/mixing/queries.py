@@ -12,6 +12,7 @@ from tunehelm.mixing.schema import UserInput
 
 Seed = str | int | PathLike[str]
 Fields = Mapping[str, Any]
+Lines = Iterable[Fields | str | bytes]
 Asked = TypeVar("Asked", bound=UserInput)
 
 
@@ -38,25 +39,31 @@ class Queries(ABC):
         """The tracks that sound most like `seeds`, nearest first, within the rules."""
         return self.answer(request_of(SimilarRequest, {"seeds": seeds, **fields}))
 
-    def batch(
-        self,
-        requests: Iterable[Fields | str | bytes],
-        defaults: Request | None = None,
-    ) -> Iterator[Mix | InputError]:
+    def batch(self, requests: Lines, defaults: Request | None = None) -> Iterator[Mix | InputError]:
         """Answer each request in turn. A bad one yields its error, and the rest go on.
 
         A request is a mapping or a line of JSON. `defaults` supplies the fields that it leaves
         out, and decides whether it asks for a mix or for the plain ranking.
         """
-        defaults = defaults or MixRequest()
-        given = defaults.model_dump(exclude_unset=True)
-        for request in requests:
-            try:
-                yield self.answer(request_of(type(defaults), laid_over(given, _fields(request))))
-            except EmptyLibraryError:
-                raise
-            except InputError as error:
-                yield error
+        return map(self._answer_or_error, requests_of(requests, defaults))
+
+    def _answer_or_error(self, request: Request | InputError) -> Mix | InputError:
+        try:
+            return request if isinstance(request, InputError) else self.answer(request)
+        except EmptyLibraryError:
+            raise
+        except InputError as error:
+            return error
+
+
+def requests_of(lines: Lines, defaults: Request | None) -> Iterator[Request | InputError]:
+    defaults = defaults or MixRequest()
+    given = defaults.model_dump(exclude_unset=True)
+    for line in lines:
+        try:
+            yield request_of(type(defaults), laid_over(given, _fields(line)))
+        except InputError as error:
+            yield error
 
 
 def request_of(kind: type[Asked], fields: Fields) -> Asked:

@@ -2,23 +2,27 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 from pydantic import BaseModel
 
 from tunehelm.audio.jobs import Job
-from tunehelm.audio.pool import cores
+from tunehelm.audio.pool import cores, run_jobs
 from tunehelm.catalog.mentions import Location
 from tunehelm.catalog.sounds import OUT_OF_REACH, Analysis, Fault
+from tunehelm.cluster import connected
 from tunehelm.errors import InputError
 from tunehelm.locks import turn_at
 from tunehelm.progress import Progress
-from tunehelm.services.player_audio import ServerAudio
+from tunehelm.services.cluster_audio import hear_on
+from tunehelm.services.player_audio import Outcomes, ServerAudio
 from tunehelm.store import Store
 from tunehelm.store.analyses import Subject, publish, read_subjects, write_analyses
+from tunehelm.store.served_audio import read_heard_on_servers
 
 TIME_LIMIT_SECONDS = 30.0
 SAVE_SECONDS = 1.0  # the most work that a kill can lose
@@ -59,6 +63,7 @@ def analyze(
     retry: bool = False,
     watch: Callable[[AnalysisProgress], object] = lambda progress: None,
     stop: Event | None = None,
+    ray: str | None = None,
 ) -> AnalysisSummary:
     """Analyse what has not been. It may be called from any thread.
 
@@ -66,15 +71,21 @@ def analyze(
     watch: called at the start and after each track.
     stop: once it is set, the run ends after the next track, with its results kept.
     """
+    if ray is not None and workers is not None:
+        raise InputError("A cluster has its own workers. Give --ray or --workers, not both.")
     workers = cores() if workers is None else workers
     time_limit = TIME_LIMIT_SECONDS if time_limit is None else time_limit
     if not (1 <= workers <= 1024 and 0 < time_limit <= 86_400):
         raise InputError("Analysis takes 1 to 1,024 workers, and a time limit of up to a day.")
     servers, lock = ServerAudio(store), store.path.with_name("analysis.lock")
-    with turn_at(lock, "analysing"), closing(Run(store, retry, servers.subjects())) as run:
+    with (
+        _analysers(workers, time_limit, ray) as run_files,
+        turn_at(lock, "analysing"),
+        closing(Run(store, retry, servers.subjects())) as run,
+    ):
         started, total = time.monotonic(), len(run.jobs)
         watch(AnalysisProgress(done=0, total=total, seconds_left=None))
-        with closing(servers.run_jobs(list(run.jobs), workers, time_limit)) as results:
+        with closing(servers.run_jobs(list(run.jobs), run_files)) as results:
             for done, (job, analysis) in enumerate(results, 1):
                 run.take(job, analysis)
                 left = (time.monotonic() - started) / done * (total - done)
@@ -82,6 +93,17 @@ def analyze(
                 if stop and stop.is_set():
                     break
     return run.summary()
+
+
+@contextmanager
+def _analysers(
+    workers: int, time_limit: float, ray: str | None
+) -> Iterator[Callable[[Iterable[Job]], Outcomes]]:
+    if ray is None:
+        yield partial(run_jobs, workers=workers, time_limit=time_limit)
+    else:
+        with connected(ray) as cluster:
+            yield partial(hear_on, cluster, time_limit=time_limit)
 
 
 def as_share(progress: Progress) -> Callable[[AnalysisProgress], None]:
@@ -101,9 +123,12 @@ class Run:
         self._unsaved: dict[int, tuple[str, Analysis]] = {}
         self._analyzed: set[Location] = set()
         with store.transaction() as connection:
-            subjects = read_subjects(connection)
+            subjects, on_servers = read_subjects(connection), read_heard_on_servers(connection)
         for subject in subjects + served:
-            self._plan(subject, retry)
+            if not subject.earlier and subject.mention_id in on_servers:
+                self._outcomes[subject.location] = on_servers[subject.mention_id]
+            else:
+                self._plan(subject, retry)
         self._known = self._published = sum(bool(it.digest) for it in self._outcomes.values())
 
     def take(self, job: Job, analysis: Analysis) -> None:

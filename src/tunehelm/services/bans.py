@@ -12,6 +12,7 @@ from tunehelm.mixing import remote
 from tunehelm.mixing.bans import banned
 from tunehelm.mixing.lookup import find_label, unknown_label
 from tunehelm.mixing.meanings import interpret
+from tunehelm.paths import typed_path
 from tunehelm.store import Store
 from tunehelm.store.bans import add_ban, remove_ban
 
@@ -92,7 +93,7 @@ def _folder(data: Dataset, words: str) -> Ban:
         raise InputError("Only the home's owner can ban a folder.")
     paths = [words]
     if not remote.is_remote():
-        typed = os.path.abspath(os.path.expanduser(words))  # noqa: PTH100, PTH111
+        typed = os.path.abspath(typed_path(words))  # noqa: PTH100
         paths = [typed, os.path.realpath(typed), words]
     for path in paths:
         if path and banned(data.catalog, [found := Ban("folder", os.path.normpath(path))]).any():

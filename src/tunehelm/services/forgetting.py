@@ -1,7 +1,6 @@
 """Forgetting a source or a listener, in the store and in the models."""
 
 import logging
-import shutil
 import sqlite3
 from collections import Counter
 
@@ -116,6 +115,6 @@ def _delete_models(home: Home) -> None:
     for folder in home.models.glob("*/"):
         shelf = Shelf(folder)
         with shelf.training(), shelf.changing():
-            (folder / "current").unlink(missing_ok=True)
-            for model in folder.glob("*/"):
-                shutil.rmtree(model)
+            shelf.clear()
+        if any(folder.glob("*/")):  # Windows keeps files that another process has mapped
+            log.warning("An old model in %s is still open. Stop the server, and delete it.", folder)

@@ -3,12 +3,13 @@
 To the user a mention is an "entry", and its id in the store is the entry's number.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
+from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import InputError
 from tunehelm.matching.candidates import Candidates, difference
 from tunehelm.matching.evidence import Basis
@@ -140,12 +141,12 @@ def undo(store: Store, number: int) -> Entry:
         return _entries(writer.connection, [number])[0]
 
 
-def find_track(store: Store, words: str) -> str:
+def find_track(store: Store, data: Callable[[], Dataset], words: str) -> str:
     """The id of the track with this id, path or names."""
     with store.transaction() as connection:
         if words.isprintable() and reviewing.members_of(connection, words):
             return words
-    library, _ = store.dataset()
+    library = data()
     meaning, _ = interpret(library, words)
     if meaning.kind != "track":
         raise InputError(f"{words!r} is the {meaning.kind} {meaning.name!r}. Name one track.")

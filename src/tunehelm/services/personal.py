@@ -37,7 +37,12 @@ def name_in_store(store: Store, data: Dataset, listener: str | None) -> str:
 def _identify(store: Store, data: Dataset, listener: str | None) -> tuple[str, int]:
     """The listener's name in the store, and their row in the model."""
     stored = None if _is_owner(listener) else stored_name(store.fetch, (listener or "").strip())
-    row = find_listener(data, stored or listener, may_be_new=stored is not None)
+    row = find_listener(
+        data,
+        stored or listener,
+        may_be_new=stored is not None,
+        stored_names=lambda: (name for (name,) in store.fetch("SELECT name FROM listeners")),
+    )
     return (stored or OWNER) if row == NOBODY else data.listeners[row], row
 
 

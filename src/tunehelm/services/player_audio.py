@@ -1,12 +1,11 @@
 """Audio from a server, where there is no shared disk."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from tunehelm.audio.jobs import Job
-from tunehelm.audio.pool import run_jobs
 from tunehelm.catalog.sounds import Analysis, Fault
 from tunehelm.drafts import draft_folder
 from tunehelm.players import STREAMERS
@@ -19,6 +18,8 @@ from tunehelm.store.served_audio import read_served
 
 # After this many failures in a row, a server is not asked again in the run.
 MOST_FAILURES = 3
+
+Outcomes = Generator[tuple[Job, Analysis], None, None]
 
 
 class ServerAudio:
@@ -37,9 +38,9 @@ class ServerAudio:
         return [subject for subject, _, _ in served]
 
     def run_jobs(
-        self, jobs: Sequence[Job], workers: int, time_limit: float
-    ) -> Generator[tuple[Job, Analysis], None, None]:
-        """As the pool's, for files and for these subjects."""
+        self, jobs: Sequence[Job], run_files: Callable[[Iterable[Job]], Outcomes]
+    ) -> Outcomes:
+        """As `run_files`, for files and for these subjects."""
         failed = deque[tuple[Job, Analysis]]()
         asked: dict[Job, Job] = {}
 
@@ -59,7 +60,7 @@ class ServerAudio:
 
         with (
             ExitStack() as stack,
-            closing(run_jobs(with_files(stack), workers, time_limit)) as done,
+            closing(run_files(with_files(stack))) as done,
         ):
             for job, analysis in done:
                 if job in asked:

@@ -12,6 +12,7 @@ from tunehelm.errors import InputError
 from tunehelm.mixing.queries import request_of
 from tunehelm.mixing.reordering import Entry, ReorderRequest, entries_of, reordered, stranger
 from tunehelm.mixing.request import Mix, Pick
+from tunehelm.paths import typed_path
 from tunehelm.services.models import Models
 from tunehelm.sources.codes import as_spotify_id
 from tunehelm.sources.playlists import entries as listed
@@ -39,7 +40,7 @@ def _as_file(playlist: Playlist) -> Path | None:
     """Text names a file if there is one, or if it ends as a playlist file does."""
     if not isinstance(playlist, str | PathLike):
         return None
-    path = Path(os.path.expanduser(playlist))  # noqa: PTH111 (pathlib fails on ~old.m3u)
+    path = typed_path(playlist)
     if not isinstance(playlist, str) or os.path.isfile(path):  # noqa: PTH113 (or on a long name)
         return path
     return path if path.suffix.lower() in PARSERS and not playlist.startswith("playlist:") else None

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, and_, exists, select
 
 from tunehelm.catalog.mentions import Location
-from tunehelm.catalog.sounds import VERSION
+from tunehelm.catalog.sounds import VERSION, Analysis
 from tunehelm.store.analyses import Subject, earlier_of, plays_by_head
 from tunehelm.store.logins import Login
 from tunehelm.store.schema.analyses import analyses
@@ -50,3 +50,21 @@ def read_served(connection: Connection, logins: list[Login]) -> list[tuple[Subje
         subject = Subject(row.mention_id, label, fingerprint, row.stamp or "", earlier_of(row))
         served.append((subject, login, row.item_id))
     return served
+
+
+def read_heard_on_servers(connection: Connection) -> dict[int, Analysis]:
+    """By mention: the sound analysis, without its record, of a server's copy of its track."""
+    twin = identities.alias()
+    query = (
+        select(twin.c.mention_id, analyses.c.digest)
+        .join_from(analyses, identities, identities.c.mention_id == analyses.c.mention_id)
+        .join(twin, twin.c.track_id == identities.c.track_id)
+        .where(
+            analyses.c.mention_id.in_(select(offers.c.mention_id)),
+            analyses.c.mention_id.not_in(select(locations.c.mention_id)),
+            analyses.c.version == VERSION,
+            analyses.c.record.is_not(None),
+            analyses.c.fault.is_(None),
+        )
+    )
+    return {id_: Analysis(digest=digest) for id_, digest in connection.execute(query)}
