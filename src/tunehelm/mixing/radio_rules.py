@@ -55,7 +55,7 @@ class RadioRules(Rules):
     def fork(self) -> Self:
         """A copy to try tracks on."""
         twin = copy(self)
-        twin.used_songs, twin._waiting = self._used.copy(), self._waiting.copy()
+        twin.used_songs, twin._waiting = self.used_songs.copy(), self._waiting.copy()
         twin._spacings = [spacing.fork() for spacing in self._spacings]
         return twin
 
