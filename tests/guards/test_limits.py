@@ -41,10 +41,11 @@ REFUSALS = {
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux caps all of a process's memory")
 def test_each_limit_is_named_in_its_refusal(tmp_path):
     here = Path(__file__).parent
-    # Each thread's stack and buffers count as memory, and their number goes by the machine.
-    environment = {"PYTHONPATH": str(here.parent), "OPENBLAS_NUM_THREADS": "1"}
+    # These libraries would reserve memory that they never use, and the cap counts it.
+    frugal = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+    environment = os.environ | frugal | {"PYTHONPATH": str(here.parent)}
     program = [sys.executable, here / "limited.py", tmp_path]
-    ended = subprocess.run(program, env=os.environ | environment, capture_output=True, text=True)
+    ended = subprocess.run(program, env=environment, capture_output=True, text=True)
     assert ended.returncode == 0, ended.stderr
     said = json.loads(ended.stdout)
     assert said.keys() == REFUSALS.keys()

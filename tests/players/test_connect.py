@@ -172,3 +172,10 @@ def test_a_certificate_is_verified(library, tmp_path, monkeypatch):
         assert not fake.calls
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert library.connect("subsonic", fake.url, user=USER, secret=PASSWORD).name == "subsonic"
+
+
+def test_an_endless_reply_is_refused(subsonic, library, monkeypatch):
+    library.connect("subsonic", subsonic.url, user=USER, secret=subsonic.secret)
+    monkeypatch.setattr("tunehelm.players.http.MOST_REPLY_BYTES", 2**20)
+    subsonic.meddle = lambda request: Reply({"padding": " " * 2**20})
+    assert "sent over 1 MiB in one reply" in library.sync().connections[0].error

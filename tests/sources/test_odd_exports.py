@@ -1,13 +1,16 @@
 """Exports that are damaged, nested, personal, saved again, or lying among music."""
 
+import csv
+import io
 import json
 import shutil
+from datetime import datetime
 
 import pytest
 from field_faults import field_fault
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from readings import zipped
+from readings import batch_of, zipped
 from stores import SAMPLES, TRACKS
 
 from tunehelm.errors import InputError
@@ -125,11 +128,18 @@ def test_an_export_that_was_saved_again(home, saved):
     assert (home.status.plays, home.status.tracks) == (6, 5)
 
 
-def test_spotify_history_turned_into_csv_still_hides_private_sessions(home):
-    import pandas as pd
-
-    summary = home.add(pd.DataFrame(json.loads(EXTENDED)).to_csv(index=False))
-    assert (*plays_and_skips(home), summary.left_out["private session"]) == (6, 2, 1)
+def test_spotify_history_saved_by_a_german_spreadsheet_still_hides_private_sessions(home):
+    rows, text = json.loads(EXTENDED), io.StringIO()
+    writer = csv.DictWriter(text, {key: 0 for row in rows for key in row}, delimiter=";")
+    writer.writerow({key: key.replace("_", " ").title() for key in writer.fieldnames})
+    for row in rows:
+        row |= {key: "WAHR" if it else "FALSCH" for key, it in row.items() if isinstance(it, bool)}
+        row["ts"] = f"{datetime.fromisoformat(row['ts']):%d.%m.%Y %H:%M:%S}"
+        writer.writerow(row | {"ms_played": f"{row['ms_played']:,}".replace(",", ".")})
+    saved, clean = batch_of(home.write(text.getvalue())), batch_of(home.write(EXTENDED))
+    assert saved.report.left_out["private session"] == 1
+    assert saved.listens.times.tolist() == clean.listens.times.tolist()
+    assert saved.listens.outcomes.tolist() == clean.listens.outcomes.tolist()
 
 
 def test_takeouts_web_page_gets_advice(home):

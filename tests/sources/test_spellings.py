@@ -73,6 +73,14 @@ def test_times(home, written):
     assert [times for _, _, times in home.view["sessions"]] == [[NOON]] * len(written)
 
 
+def test_a_time_zone_holds_for_clock_times_that_name_none(home):
+    times = ["2024-03-15 13:00", "15 Mar 2024 1:00 PM", "2024-03-15T14:00:00+02:00", f"{NOON}"]
+    rows = (f"u{at},t,{time}\n" for at, time in enumerate([*times, "2024-04-14 14:00:00"]))
+    home.add("listener,track_id,time\n" + "".join(rows), timezone="Europe/Oslo")
+    in_summer = [NOON + 30 * 86_400]
+    assert [times for _, _, times in home.view["sessions"]] == [*[[NOON]] * 4, in_summer]
+
+
 def test_one_clear_date_settles_the_others(home):
     home.add("track_id,time\na,01/03/2024 12:00\nb,15/03/2024 12:00\n")
     assert [times for _, _, times in home.view["sessions"]] == [[NOON - 14 * 86_400], [NOON]]
@@ -104,6 +112,12 @@ def test_numbers(texts, options, expected):
 )
 def test_lengths(column, texts):
     assert set(values.milliseconds(texts, column, decimal_comma=False)) == {215_000}
+
+
+@pytest.mark.parametrize(("energy", "sales"), [("0.5", 1234), ("0,5", 1.234), ("1", "1,234")])
+def test_another_column_settles_a_comma(home, energy, sales):
+    table = home.write(f'track_id,title,artist,sales,energy\nt1,One,A,"1,234","{energy}"\n')
+    assert batch_of(table).mentions[0].columns["sales"] == sales
 
 
 def test_years():

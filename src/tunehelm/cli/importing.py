@@ -49,7 +49,11 @@ def run(
     ] = None,
     timezone: Annotated[
         str | None,
-        typer.Option(metavar="ZONE", help="Of a Rockbox log's clock. By default, this machine's."),
+        typer.Option(
+            metavar="ZONE",
+            help="Of times that name none. By default UTC in a table, and this machine's "
+            "in a Rockbox log.",
+        ),
     ] = None,
     database: Annotated[
         str | None,

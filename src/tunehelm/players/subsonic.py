@@ -1,62 +1,33 @@
 """Subsonic and OpenSubsonic servers, such as Navidrome, gonic and Supysonic."""
 
-import os
-import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
-from hashlib import md5
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from tunehelm.catalog.playlist_marks import MADE_BY
 from tunehelm.players.fields import Json, field, moment, number, rows, tags_of, text
-from tunehelm.players.http import IDS_IN_A_URL, PAGE, Http, PassingError, chunks
+from tunehelm.players.http import IDS_IN_A_URL, PAGE, chunks
 from tunehelm.players.protocol import (
     Item,
-    LoginError,
     Playlist,
     RefusedError,
     ServerError,
     Streamer,
     rating_of,
 )
+from tunehelm.players.subsonic_api import NOT_FOUND, Api
 
-VERSION = "1.16.1"
-TOKENS_SINCE = (1, 13)
-# The protocol's error codes.
-MISSING_PARAMETER, NOT_FOUND = 10, 70
-WRONG_VERSION, WRONG_LOGIN, NO_TOKENS = (20, 30), (40, 44), (MISSING_PARAMETER, 41, 42)
-NO_FORMS = (MISSING_PARAMETER, 400, 404, 405, 411, 413, 415, 501)  # the others are HTTP's
 NO_SUCH_CALL = (NOT_FOUND, 404, 501)
 MOST_CHECKED = 200  # of the tracks that a listing lacks
 
 
 class Subsonic(Streamer):
     def __init__(self, address: str, user: str) -> None:
-        self._http = Http(address, without=("/rest", "/app"))
-        self.address, self._user = self._http.address, user
-        self._login: dict[str, str] = {}
-        self._version = self._its_version = VERSION
-        self._is_open = False  # whether it follows OpenSubsonic
+        self._api = Api(address, user)
+        self.address, self._user, self._call = self._api.address, user, self._api.call
 
     def log_in(self, secret: str) -> str:
-        """With no user, the secret is an API key."""
-        salt, plain = os.urandom(8).hex(), secret.encode()
-        token = md5(plain + salt.encode(), usedforsecurity=False).hexdigest()
-        self._http.hide(secret, token, plain.hex())
-        if not self._user:
-            try:
-                self._ping({"apiKey": secret})
-            except RefusedError as error:
-                raise LoginError(f"{self.address} takes no API key. Add --user.") from error
-            return secret
-        try:
-            self._ping({"u": self._user, "t": token, "s": salt})
-        except (RefusedError, LoginError) as error:
-            is_old = tuple(map(int, re.findall(r"\d+", self._its_version))) < TOKENS_SINCE
-            if not (is_old or (isinstance(error, RefusedError) and error.code in NO_TOKENS)):
-                raise
-            self._ping({"u": self._user, "p": f"enc:{plain.hex()}"})
+        self._api.log_in(secret)
         return secret
 
     def libraries(self) -> dict[str, str]:
@@ -110,7 +81,7 @@ class Subsonic(Streamer):
     def replace(self, playlist: str, items: Sequence[str]) -> None:
         if len(items) <= IDS_IN_A_URL:
             self._call("createPlaylist", playlistId=playlist, songId=items)
-        elif not self._replaced_by_form(playlist, items):
+        elif not self._api.took_form("createPlaylist", playlistId=playlist, songId=items):
             old = len(self.entries(playlist))
             self._append(playlist, items)
             self._remove_first(playlist, old)
@@ -119,30 +90,13 @@ class Subsonic(Streamer):
             self._remove_first(playlist, len(self.entries(playlist)) - len(items))
 
     def download(self, item: str, file: BinaryIO) -> None:
-        try:
-            self._http.download("/rest/download.view", file, params=self._signed({"id": item}))
-        except RefusedError:
-            # Only OpenSubsonic promises that a stream is no play. Supysonic counts one.
-            if not self._is_open:
-                raise
-            raw = self._signed({"id": item, "format": "raw"})
-            self._http.download("/rest/stream.view", file, params=raw)
+        self._api.download(item, file)
 
     def artist_name(self, artist: str) -> str:
         return text(field(self._call("getArtist", id=artist), "artist", "name"))
 
     def close(self) -> None:
-        self._http.close()
-
-    def _ping(self, login: dict[str, str]) -> None:
-        self._login = login
-        try:
-            self._call("ping")
-        except RefusedError as error:
-            if error.code not in WRONG_VERSION:
-                raise
-            self._version = self._its_version
-            self._call("ping")
+        self._api.close()
 
     def _starred(self) -> set[str]:
         """For servers that do not say so on the song."""
@@ -194,18 +148,6 @@ class Subsonic(Streamer):
         except RefusedError as error:
             return False if error.code == NOT_FOUND else None
 
-    def _replaced_by_form(self, playlist: str, items: Sequence[str]) -> bool:
-        """Most servers take a form, whether or not they list that extension."""
-        form = self._signed({"playlistId": playlist, "songId": items})
-        check = partial(self._unwrapped, "createPlaylist")
-        try:
-            self._http.json("POST", "/rest/createPlaylist.view", data=form, check=check)
-        except (RefusedError, LoginError) as error:
-            if isinstance(error, RefusedError) and error.code not in NO_FORMS:
-                raise
-            return False
-        return True
-
     def _append(self, playlist: str, items: Sequence[str]) -> None:
         for part in chunks(items):
             self._call("updatePlaylist", repeatable=False, playlistId=playlist, songIdToAdd=part)
@@ -215,37 +157,6 @@ class Subsonic(Streamer):
             self._call(
                 "updatePlaylist", repeatable=False, playlistId=playlist, songIndexToRemove=[*places]
             )
-
-    def _call(self, method: str, *, repeatable: bool = True, **params: Any) -> Json:
-        return self._http.json(
-            "GET",
-            f"/rest/{method}.view",
-            params=self._signed(params),
-            check=partial(self._unwrapped, method),
-            repeatable=repeatable,
-        )
-
-    def _signed(self, params: Json) -> Json:
-        return {**self._login, "v": self._version, "c": "tunehelm", "f": "json", **params}
-
-    def _unwrapped(self, method: str, reply: Any) -> Json:
-        """An error comes inside an HTTP 200."""
-        body = field(reply, "subsonic-response")
-        if not isinstance(body, dict):
-            raise PassingError(
-                f"{self.address} did not answer as Subsonic does. Check the address."
-            )
-        self._its_version = text(body.get("version")) or VERSION
-        self._is_open |= body.get("openSubsonic") is True
-        if body.get("status") == "ok":
-            return body
-        code = int(number(field(body, "error", "code")))
-        if code in WRONG_LOGIN:
-            raise LoginError(
-                f"{self.address} refused the user name or password. Check them, and connect again."
-            )
-        said = self._http.quoted(text(field(body, "error", "message"))) or "no reason given"
-        raise RefusedError(f"{self.address} answered {method} with error {code}: {said}.", code)
 
 
 def _paged(page_at: Callable[[int], list[Json]], first: list[Json]) -> Generator[Json, None, bool]:

@@ -21,7 +21,7 @@ from tunehelm.sources.tables.layout import find_layout
 from tunehelm.sources.tables.loading import load_file, load_frame
 from tunehelm.sources.tables.reading import read_batch
 from tunehelm.sources.tables.roles import Roles
-from tunehelm.sources.tables.table import empty_table
+from tunehelm.sources.tables.table import Table, empty_table
 from tunehelm.sources.text import UnknownFormatError, UnreadableError
 
 KNOWN_FORMATS = (
@@ -72,7 +72,7 @@ class Reading:
             if isinstance(item, Frame):
                 with _naming(item.name), empty_table() as table:
                     load_frame(table, item.table)
-                    batch = read_batch(find_layout(table, self._roles), Path(item.name))
+                    batch = self._batch_of(table, Path(item.name))
                 yield batch
             else:
                 yield from self._read_given(item)
@@ -168,13 +168,17 @@ class Reading:
                 raise UnknownFormatError
             with member.on_disk() as path, empty_table() as table:
                 load_file(table, path, self._roles)
-                return read_batch(find_layout(table, self._roles), member.path)
+                return self._batch_of(table, member.path)
         except InputError as error:
             if _EXPORT_NAME.fullmatch(member.path.name):
                 raise UnreadableError("It is empty or damaged. Export it again.") from error
             if member.path.suffix.lower() not in _TABLE_SUFFIXES:
                 raise UnknownFormatError(str(error)) from error
             raise
+
+    def _batch_of(self, table: Table, path: Path) -> Batch:
+        table.zone = self._context.zone
+        return read_batch(find_layout(table, self._roles), path)
 
 
 def _worth_opening(path: Path, given: Given) -> bool:

@@ -7,8 +7,8 @@ from itertools import permutations
 from rapidfuzz.distance import Indel
 
 from tunehelm.catalog.tracks import ACOUSTIC_COLUMNS
-from tunehelm.sources.histories.rows import Header, header_name, named_columns
-from tunehelm.sources.tables.roles import Roles
+from tunehelm.sources.histories.rows import Header, named_columns
+from tunehelm.sources.tables.roles import Roles, header_key
 from tunehelm.sources.text import UnreadableError
 
 # For each field: its English headers, and its place in exportify.app's files in any language.
@@ -33,17 +33,18 @@ _FIXED_COLUMNS, _URIS, _NAMES = 19, (0, 2, 4, 6), (1, 3, 5, 7)
 _FEATURES = "danceability energy key loudness mode speechiness acousticness instrumentalness liveness valence tempo time_signature"  # noqa: E501
 _GROUPS = (_FEATURES.split(), ["album_genres", "label", "copyrights"])
 _SHORTEST_WORD = 5  # for "artist", in any of its languages
+_FRACTION = r"([.,]\d*)?([eE]\+?0+[012]?)?"
 # What a fixed column holds where it is not blank. A spreadsheet may have respelt the numbers.
 _CONTENTS = {
     0: r"spotify:(?!artist|album|user).*",
     2: r"spotify:(artist|show):.*",
     4: r"spotify:(album|show):.*",
-    8: r".*\d\d.*",
-    9: r"http.*",
-    10: r"\d{1,2}([.,]0*)?",
-    11: r"\d{1,3}([.,]0*)?",
-    12: r"0|\d.{3,}",
-    15: r"\d{1,3}([.,]0*)?",
+    **dict.fromkeys(_NAMES, r"(?i)(?!https?:|spotify:|true$|false$|\d{4}-\d\d-\d\dT).*"),
+    8: r"(?!\d{6}|.*T\d).*\d\d.*",
+    **dict.fromkeys((9, 13), r"http.*"),
+    10: rf"\d{_FRACTION}",
+    12: r"0|\d[^T]{3,}",
+    **dict.fromkeys((11, 15), rf"\d{{1,3}}{_FRACTION}"),
 }
 
 
@@ -52,7 +53,7 @@ def is_header(cells: list[str]) -> bool:
 
 
 def is_english(cells: list[str]) -> bool:
-    names = set(map(header_name, cells))
+    names = set(map(header_key, cells))
     # A table that has gained a playlist column is no longer one playlist.
     joined = any(name.startswith("playlist") for name in names)
     has_ids = not names.isdisjoint(("trackuri", "spotifyid", "trackid"))
@@ -96,7 +97,7 @@ def _has_headers_in_order(cells: list[str]) -> bool:
 
 def _has_contents_in_order(rows: list[list[str]]) -> bool:
     for column, form in _CONTENTS.items():
-        fits = [bool(re.fullmatch(form, row[column])) for row in rows if row[column]]
+        fits = [bool(re.fullmatch(form, row[column], re.DOTALL)) for row in rows if row[column]]
         if 2 * sum(fits) < len(fits):
             return False
     return True

@@ -13,7 +13,6 @@ from tunehelm.sources.histories.rows import (
     find_header,
     has_columns,
     has_keys,
-    header_name,
     header_with,
     holds_json,
     is_json,
@@ -21,6 +20,7 @@ from tunehelm.sources.histories.rows import (
 )
 from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
+from tunehelm.sources.tables.roles import header_key
 from tunehelm.sources.tables.times import read_time_texts
 from tunehelm.sources.text import UnreadableError
 
@@ -130,7 +130,7 @@ def _is_error(text: str) -> bool:
 
 def _is_header(cells: list[str]) -> bool:
     stats = any(cell.lower().startswith("date#") for cell in cells) and _HAS_STATS_COLUMNS(cells)
-    return stats or (_HAS_GHAN_COLUMNS(cells) and "user" not in map(header_name, cells))
+    return stats or (_HAS_GHAN_COLUMNS(cells) and "user" not in map(header_key, cells))
 
 
 def _headerless(text: str) -> Header | None:

@@ -15,7 +15,7 @@ class Context(NamedTuple):
     """What a reader needs to know and an export does not say."""
 
     listener: str
-    zone: tzinfo | None = None  # of a log in local time; None for this machine's
+    zone: tzinfo | None = None  # of times that name none, if the user gave one
     known_tracks: Callable[[], Iterable[Mention]] = tuple
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tunehelm.catalog.batch import Report
 from tunehelm.sources.histories.fields import DAMAGED
 from tunehelm.sources.members import Member
+from tunehelm.sources.tables.roles import header_key
 from tunehelm.sources.text import SEPARATORS, UnreadableError
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -104,18 +105,14 @@ def csv_rows(
 
 def named_columns(header: Header, *names: str) -> list[int | None]:
     """The column of each name, in any case. A name may list alternatives, as "a|b"."""
-    places = {header_name(cell): at for at, cell in enumerate(header.cells)}
-    choices = (map(header_name, name.split("|")) for name in names)
+    places = {header_key(cell): at for at, cell in enumerate(header.cells)}
+    choices = (map(header_key, name.split("|")) for name in names)
     return [next((places[name] for name in each if name in places), None) for each in choices]
 
 
 def has_columns(*names: str) -> Callable[[list[str]], bool]:
-    wanted = set(map(header_name, names))
-    return lambda cells: wanted <= set(map(header_name, cells))
-
-
-def header_name(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell.lower())
+    wanted = set(map(header_key, names))
+    return lambda cells: wanted <= set(map(header_key, cells))
 
 
 def _past_separators(text: str, at: int) -> int:

@@ -25,19 +25,32 @@ from tunehelm.sources.histories.rows import (
     has_keys,
     header_with,
     holds_json,
-    is_json,
+    named_columns,
 )
 from tunehelm.sources.histories.songs import Song
 from tunehelm.sources.members import Member
+from tunehelm.sources.tables import values
+from tunehelm.sources.tables.times import read_time_texts
 
 _TITLE = "master_metadata_track_name"
+_ARTIST, _ALBUM = "master_metadata_album_artist_name", "master_metadata_album_album_name"
 _IS_EXTENDED = has_columns("ts", "ms_played", _TITLE)
 _BY_LISTENER = {"fwdbtn", "backbtn", "endplay"}
 _BY_LISTENER |= {"clickrow", "clickside", "playbtn", "popup", "uriopen"}  # until about 2017
 _NO_REASON = {"", "unknown", None}
-# Histories that were turned into CSV spell these out.
-_FLAGS = {True: 1.0, "true": 1.0, "True": 1.0, "TRUE": 1.0}
-_FLAGS |= {False: 0.0, "false": 0.0, "False": 0.0, "FALSE": 0.0}
+_FLAGS = {True: 1.0, "true": 1.0, False: 0.0, "false": 0.0}
+# The fields that are read, by kind, for a history that was turned into CSV.
+_TEXTS = (
+    _TITLE,
+    _ARTIST,
+    _ALBUM,
+    "spotify_track_uri",
+    "episode_name",
+    "audiobook_title",
+    "reason_end",
+)
+_NUMBERS = ("ms_played", "offline_timestamp")
+_SWITCHES = ("shuffle", "skipped", "offline", "incognito_mode")
 
 
 @lru_cache(maxsize=2**16)
@@ -54,17 +67,18 @@ class ExtendedHistory(Reader):
 
     @staticmethod
     def recognises(head: str) -> bool:
-        return _TITLE in head and (is_json(head) or bool(find_header(head, _IS_EXTENDED)))
+        return has_keys(head, _TITLE) or bool(find_header(head, _IS_EXTENDED))
 
     def read(self, member: Member) -> None:
         rows = self.json_rows(member) if holds_json(member) else self._csv_rows(member.text())
         self.history.each(rows, self._add)
 
-    def _csv_rows(self, text: str) -> Iterator[dict[str, str]]:
+    def _csv_rows(self, text: str) -> Iterator[dict[str, Any]]:
         header = header_with(text, _IS_EXTENDED)
-        names = [cell.lower() for cell in header.cells]
-        for row in csv_rows(text, header, range(len(names)), self.history.report):
-            yield dict(zip(names, row, strict=True))
+        names = [*_TEXTS, *_NUMBERS, *_SWITCHES, "ts"]
+        rows = list(csv_rows(text, header, named_columns(header, *names), self.history.report))
+        columns = (_read_column(name, [row[at] for row in rows]) for at, name in enumerate(names))
+        return (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
 
     def _add(self, row: dict[str, Any]) -> None:
         if _FLAGS.get(row.get("incognito_mode", False)):
@@ -81,17 +95,27 @@ class ExtendedHistory(Reader):
         song = song_at(
             row.get("spotify_track_uri"),
             row[_TITLE],
-            row.get("master_metadata_album_artist_name", ""),
-            row.get("master_metadata_album_album_name", ""),
+            row.get(_ARTIST, ""),
+            row.get(_ALBUM, ""),
             Standing.HEARD,
         )
         shuffled = _FLAGS.get(row.get("shuffle", ""), math.nan)
         self.history.listen(song, _start(row, ms_played), outcome, ms_played, shuffled)
 
 
+def _read_column(name: str, cells: list[str]) -> list[Any]:
+    """A spreadsheet may have respelt the values. As in the JSON, one that is absent is None."""
+    if name in _TEXTS:
+        return cells
+    if name == "ts":
+        return read_time_texts(cells).tolist()
+    found = values.flags(cells) if name in _SWITCHES else values.numbers(cells, whole=True)
+    return [value if cell else None for cell, value in zip(cells, found.tolist(), strict=True)]
+
+
 def _start(row: dict[str, Any], ms_played: float) -> float:
     """`ts` is when playback stopped or, for a listen made offline, when it was reported."""
-    end = iso_seconds(row["ts"])
+    end = row["ts"] if isinstance(row["ts"], float) else iso_seconds(row["ts"])
     if _FLAGS.get(row.get("offline", False)):
         start = epoch_seconds(row.get("offline_timestamp"))
         if is_dated(start) and start <= end:

@@ -19,6 +19,7 @@ Value = float | str | None
 
 _ID_NAME = re.compile(r"(^|_)(id|isrc|upc|ean|barcode)$")
 _ID_TEXT = re.compile(r"0\d+|\d{16,}")
+_FRACTION = re.compile(r"-?\d+([.,])(\d\d?|\d{4,})")
 _HAVE_UNITS = ("tempo", "duration_ms", "ms_played", "plays")
 _FLAGS = ("available", "skipped", "shuffled", "heard_only", "in_order")
 _BOOLEANS = ({"true", "false"}, {"yes", "no"}, {"wahr", "falsch"}, {"vrai", "faux"})
@@ -28,7 +29,7 @@ def read_role(table: Table, role: str, header: str, texts: Sequence[str]) -> Flo
     """A number for each of a role's distinct texts. Unreadable ones are NaN, and are noted."""
     bare = values.without_units(texts) if role in _HAVE_UNITS else texts
     try:
-        numbers = _parse(role, column_name(header), bare, table.decimal_comma)
+        numbers = _parse(table, role, column_name(header), bare)
     except values.AmbiguousNumberError as error:
         raise InputError(f"In the column {header!r}, {error}") from error
     unread = [texts[at] for at in np.flatnonzero(np.isnan(numbers)).tolist()]
@@ -48,7 +49,7 @@ def read_extra(table: Table, header: str, texts: Sequence[str]) -> list[Value]:
         return [{1: "true", 0: "false"}.get(flag) for flag in values.flags(texts).tolist()]
     if said and not _ID_NAME.search(column_name(header)) and not any(map(_ID_TEXT.fullmatch, said)):
         try:
-            numbers = values.numbers(texts, decimal_comma=table.decimal_comma)
+            numbers = _fractions(table, texts)
             if np.isfinite(numbers).sum() == len(said):
                 return as_values(numbers)
         except values.AmbiguousNumberError as error:
@@ -64,14 +65,27 @@ def as_values(numbers: Floats) -> list[Value]:
     ]
 
 
-def _parse(role: str, name: str, texts: Sequence[str], decimal_comma: bool) -> Floats:
+def _parse(table: Table, role: str, name: str, texts: Sequence[str]) -> Floats:
     if role == "year":
         return values.years(texts)
     if role in _FLAGS:
         return values.flags(texts)
     if role in ("duration_ms", "ms_played"):
-        return values.milliseconds(texts, name, decimal_comma=decimal_comma)
-    whole = role in ("plays", "skips", "position", "start_ms", "end_ms")
-    # No tempo or rating runs into the thousands.
-    small = role in ACOUSTIC_COLUMNS or role == "rating"
-    return values.numbers(texts, whole=whole, decimal_comma=decimal_comma or small)
+        return values.milliseconds(texts, name, decimal_comma=table.decimal_comma)
+    if role in ("plays", "skips", "position", "start_ms", "end_ms"):
+        return values.numbers(texts, whole=True)
+    if role in ACOUSTIC_COLUMNS or role == "rating":  # none runs into the thousands
+        return values.numbers(texts, decimal_comma=True)
+    return _fractions(table, texts)
+
+
+def _fractions(table: Table, texts: Sequence[str]) -> Floats:
+    """Where a column does not show what 1,234 means, the table's other numbers may."""
+    try:
+        return values.numbers(texts, decimal_comma=table.decimal_comma)
+    except values.AmbiguousNumberError:
+        cells = (cell for _, row in table.rows("LIMIT 1000") for cell in row)
+        marks = {number[1] for number in map(_FRACTION.fullmatch, cells) if number}
+        if len(marks) != 1:
+            raise
+        return values.numbers(texts, whole=marks == {"."}, decimal_comma=True)

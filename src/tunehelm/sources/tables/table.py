@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import tzinfo
 from pathlib import Path
 from typing import Any, Self
 
@@ -85,6 +86,7 @@ class Table:
         self.format = ""
         self.headers: list[str] = []
         self.decimal_comma = False  # whether the file's dialect suggests one
+        self.zone: tzinfo | None = None  # of times that name none; None for UTC
         self.is_part = False  # of a query's rows, so it cannot show what the whole holds
         self.report = Report()
         self._rows = 0

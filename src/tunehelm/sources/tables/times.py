@@ -1,6 +1,7 @@
 """The times of listens. These are read in SQL, because nearly every one is distinct."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime, tzinfo
 
 import numpy as np
 
@@ -15,6 +16,8 @@ _FIRST_SERIAL, _LAST_SERIAL = 25_569, 73_051
 _CLOCKS = ["", " %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S.%f"]
 # Read apart from the rest: with %z, DuckDB carries one row's offset over to the next.
 _OFFSET = r"(:\d\d(?:\.\d+)?) ?([-+])(\d\d):?(\d\d)$"
+_BARE_CLOCK = r"(?i):\d\d(\.\d+)?(\W?[ap]m)?$|^\d{8}T?\d{6}$"
+_GROUP = r"[,. \x{a0}\x{202f}]\d{3}"  # of a number's digits
 # %Y would read "24" as a year of the first century, so the form with %y comes first.
 _IN_WORDS = ["%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
 _YEAR_FIRST = ["%Y %m %d"]
@@ -34,17 +37,34 @@ _TIDYING = [
 
 
 def read_times(table: Table, column: int) -> Floats:
-    """Unix seconds for each row, or NaN. A time with no zone is in UTC."""
+    """Unix seconds for each row, or NaN. A time that names no zone is in the table's."""
     cell = f"c{column}"
     seconds = _seconds(table, f"SELECT {_standard(cell)} AS seconds FROM cells ORDER BY rowid")
     in_serial_range = (seconds > _FIRST_SERIAL) & (seconds < _LAST_SERIAL)
-    if (in_serial_range | np.isnan(seconds)).all() and (seconds % 1 > 0).any():
+    are_serials = (in_serial_range | np.isnan(seconds)).all() and (seconds % 1 > 0).any()
+    if are_serials:
         table.report.notes.append("Its times were read as a spreadsheet's day numbers.")
         seconds = ((seconds - _FIRST_SERIAL) * 86_400).round()
     unread = np.isnan(seconds)
     if unread.any():
         seconds[unread] = _spelt_out(table, cell)
-    return np.where((seconds >= 0) & (seconds < _LATEST), seconds, np.nan)
+    seconds = np.where((seconds >= 0) & (seconds < _LATEST), seconds, np.nan)
+    if table.zone:
+        is_local = (
+            f"regexp_matches({cell}, '{_BARE_CLOCK}') AND NOT regexp_matches({cell}, '{_OFFSET}')"
+        )
+        local = table.array(f"SELECT {is_local} FROM cells ORDER BY rowid") | are_serials
+        local &= ~np.isnan(seconds)
+        seconds[local] -= _offsets(seconds[local], table.zone)
+    return seconds
+
+
+def _offsets(wall_clock: Floats, zone: tzinfo) -> Floats:
+    """The seconds by which the zone was ahead of UTC. Clocks change on a quarter of an hour."""
+    quarters, quarter_of = np.unique(wall_clock // 900, return_inverse=True)
+    moments = (datetime.fromtimestamp(900 * it, UTC) for it in quarters.tolist())
+    starts = [moment.replace(tzinfo=zone).timestamp() for moment in moments]
+    return (900 * quarters - np.array(starts))[quarter_of]
 
 
 def read_time_texts(texts: Sequence[str]) -> Floats:
@@ -74,9 +94,9 @@ def _standard(cell: str) -> str:
         WHEN regexp_full_match({cell}, '\d+([.,]\d+)?|\d[.,]\d{{7,}}[eE]\+?\d\d')
             THEN {number} / CASE WHEN {number} > 1e17 THEN 1e9 WHEN {number} > 1e14 THEN 1e6
                 WHEN {number} > 1e11 THEN 1e3 ELSE 1 END
-        WHEN regexp_full_match({cell}, '\d{{1,3}}([,. ]\d{{3}}){{3}}')
+        WHEN regexp_full_match({cell}, '\d{{1,3}}({_GROUP}){{3}}')
             THEN regexp_replace({cell}, '\D', '', 'g')::DOUBLE
-        WHEN regexp_full_match({cell}, '\d([,. ]\d{{3}}){{4}}')
+        WHEN regexp_full_match({cell}, '\d({_GROUP}){{4}}')
             THEN regexp_replace({cell}, '\D', '', 'g')::DOUBLE / 1e3
         END"""
 
