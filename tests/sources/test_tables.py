@@ -254,6 +254,7 @@ def test_totals_and_notes_are_no_tracks(home, rows):
         "title,artist,plays\nTotal,311,3\n",
         "track_id,title,artist\nsum,Fat Lip,Sum 41\n007,,\n",
         "playlist_id,track_id\nTotal,1\nTotal,2\n",
+        "user,item,plays\n1,Sum 41,300\n",
         "track_id,available\nA 1,\nA 2,\n",
     ],
 )

@@ -23,7 +23,7 @@ LONGEST_PAUSE = 30.0  # that a server may ask for
 TIMEOUT = httpx.Timeout(30.0, connect=5.0)
 MOST_REDIRECTS = 3
 MOST_AUDIO_BYTES = 2**32
-MOST_REPLY_BYTES = 2**28  # a list of 200,000 starred tracks takes less
+MOST_REPLY_BYTES = 2**28  # most lists come in pages, but the starred tracks come at once
 PAGE = 500
 # Proxies refuse a URL of over about 8 KB.
 IDS_IN_A_URL = 100

@@ -5,7 +5,8 @@ import re
 from tunehelm.sources.tables.table import Table, literal
 
 # Valid in Python and in DuckDB.
-_LABEL = r"(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale|totaal|average)(:.*| ?\(.*| \d.*)?"
+_WORD = "((grand|sub) ?)?(totals?|sum|summe|gesamt|totale|totaal|average)"
+_LABEL = rf"(?i){_WORD}:?( ?\(?\d+ \w+\)?)?"
 _SUM = re.compile(r"[-+\d][\d.,: 'e+-]*(tracks|songs|rows|plays)?|=.*", re.IGNORECASE)
 # Words, or a ruled line. An id seldom holds a space.
 _NOTE = re.compile(r"\W+|.*\s.*", re.DOTALL)
