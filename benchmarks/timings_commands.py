@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from timings_bench import Bench, Rows, median_of
 
-BATCH_LINES, RADIO_TRACKS, CASES = 100, 20, 200
+BATCH_LINES, RADIO_TRACKS, CASES = 100, 20, 100
 TABLES = "tracks.csv", "playlists.csv", "listens.csv"
 
 

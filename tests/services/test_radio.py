@@ -1,11 +1,11 @@
-import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from homes import RING, add_track, ring_home
+from field_faults import field_fault
+from homes import RING, add_track
 
 from tunehelm import Library
 from tunehelm.errors import InputError
@@ -13,25 +13,6 @@ from tunehelm.mixing.radio_schema import Feedback, UnknownRadioError
 from tunehelm.services import radios as sessions
 from tunehelm.store import Store, radios
 from tunehelm.store.listeners import listener_id
-
-
-@pytest.fixture(scope="module")
-def trained_home(tmp_path_factory):
-    home = ring_home(tmp_path_factory.mktemp("radio"))
-    with Library.open(home) as library:
-        library.train("markov")
-    return home
-
-
-@pytest.fixture
-def home(trained_home, tmp_path):
-    return shutil.copytree(trained_home, tmp_path / "home")
-
-
-@pytest.fixture
-def library(home):
-    with Library.open(home) as library:
-        yield library
 
 
 def start(library, seeds="t0", **fields):
@@ -242,6 +223,7 @@ def test_the_same_track_heard_twice_in_a_second_counts_twice(home, library, monk
     assert library.status().skips == 3
 
 
+@field_fault("hunting for a song")
 def test_only_repeated_skips_change_long_term_taste(library):
     def score():
         return next(it.score for it in library.next("t0", top=RING).tracks if it.id == "t1")

@@ -198,6 +198,14 @@ class Texts:
         utf8 = self.utf8.tobytes()
         return (_decode(utf8[start:end]) for start, end in pairwise(self.offsets.tolist()))
 
+    def sizes(self, rows: Ints) -> Ints:
+        """In bytes."""
+        return self.offsets[rows + 1] - self.offsets[rows]
+
+    def take(self, rows: Ints) -> "Texts":
+        sizes = self.sizes(rows)
+        return Texts(offsets_of(sizes), self.utf8[spans(self.offsets[rows], sizes)])
+
 
 @dataclass(frozen=True)
 class Keys:

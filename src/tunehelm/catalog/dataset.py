@@ -48,6 +48,9 @@ class Sequences:
     def __len__(self) -> int:
         return len(self.tracks)
 
+    def playlist_rows(self) -> Ints:
+        return np.flatnonzero(self.listeners == NOBODY)
+
     def keeping(self, entries: Bools) -> Self:
         """The same sequences with only some of their entries. Some may become empty."""
         offsets = offsets_of(entries.astype(np.int8))[self.tracks.offsets]

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Ints, Ragged
+from tunehelm.catalog.arrays import Ints, Ragged, distinct
 from tunehelm.catalog.names import people
 from tunehelm.catalog.titles import is_artist, read_title
 from tunehelm.catalog.tracks import Catalog
@@ -58,7 +58,7 @@ def by_people(catalog: Catalog) -> Alike:
 def _read_credits(catalog: Catalog) -> tuple[Ragged, Ragged]:
     """The people of each track, and the tracks of each person."""
     names = [people(name) if is_artist(name) else () for name in catalog.artists.names]
-    hosts = np.unique(np.concatenate([containing(catalog.search_words, it) for it in _GUEST_WORDS]))
+    hosts = distinct(np.concatenate([containing(catalog.search_words, it) for it in _GUEST_WORDS]))
     names += [tuple(read_title(catalog.titles[track]).guests) for track in hosts]
     numbers: dict[str, int] = {}
     groups = Ragged.of([[numbers.setdefault(it, len(numbers)) for it in group] for group in names])

@@ -19,7 +19,7 @@ def banned(catalog: Catalog, bans: Iterable[Ban]) -> Bools:
             if (track := catalog.ids.find(name)) is not None:
                 songs[catalog.songs[track]] = True
         elif kind == "folder":
-            held[containing(catalog.paths, name.rstrip(os.sep) + os.sep, at_start=True)] = True
+            held[containing(catalog.paths, name.rstrip(os.sep) + os.sep, at="start")] = True
         else:
             labels = catalog.artists if kind == "artist" else catalog.genres
             if (label := find_label(labels, name)) is not None:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Ints
+from tunehelm.catalog.arrays import Bools, Ints, distinct
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import InputError
 from tunehelm.mixing.aired import Airing, logged_plays
@@ -101,10 +101,10 @@ def _spared(data: Dataset, request: MixRequest, quota: Quota, stock: Ints) -> Bo
     hourly = quota.at_least if quota.per == "hour" else quota.at_least / hours
     rest = request.track_separation / 60 + 1 if request.track_separation else max(hours, 1)
     spared = np.zeros(len(catalog), bool)
-    if len(np.unique(catalog.songs[stock])) < AMPLE * hourly * rest:
+    if len(distinct(catalog.songs[stock])) < AMPLE * hourly * rest:
         spared[np.isin(catalog.songs, catalog.songs[stock])] = True
     if request.artist_separation:
-        leads = np.unique(catalog.artists.first[stock])
+        leads = distinct(catalog.artists.first[stock])
         if len(leads) < AMPLE * hourly * (request.artist_separation / 60 + 1):
             for alike in map(by_people(catalog), stock):
                 spared[alike] = True

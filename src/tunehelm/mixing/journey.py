@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax
+from tunehelm.catalog.arrays import Floats, Ints, best, distinct, log_softmax
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.errors import InputError
 from tunehelm.mixing.meanings import interpret
@@ -47,7 +47,7 @@ class Journey:
         if not len(context.history):
             raise InputError("A journey needs a start. Give a seed, as in: mix A --toward B.")
         start, sound = int(context.history[-1]), method.scales.sound
-        tracks = np.union1d(eligible, [start])
+        tracks = distinct(np.append(eligible, start))
         self.end = end
         self.taste, self.belonging = _fit(method, context, end, tracks)
         heard = int(sound.known.take(eligible).sum())

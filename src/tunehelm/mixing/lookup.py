@@ -1,6 +1,7 @@
 """Find what a user typed among the catalogue's texts, and say what comes close."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 
@@ -12,16 +13,14 @@ SUGGESTIONS = 3
 # RapidFuzz scores likeness from 0 to 100. One wrong letter in four scores 75.
 LEAST_LIKENESS = 70
 # A dense pass for each of the first few bytes is cheaper than listing all their places.
-_DENSE_BYTES = 3
+_DENSE_BYTES = 4
+_BLOCK_BYTES = 2**17  # those passes then stay in the processor's cache
 
 
-def containing(texts: Texts, part: str, *, at_start: bool = False) -> Ints:
-    """The rows whose text holds or starts with `part`, in rising order. No text is decoded."""
+def containing(texts: Texts, part: str, *, at: Literal["start", "end"] | None = None) -> Ints:
+    """The rows whose text holds `part`, in rising order. No text is decoded."""
     wanted, utf8 = Texts.of([part]).utf8, texts.utf8
-    starts = np.ones(max(len(utf8) - len(wanted) + 1, 0), bool)
-    for shift, byte in enumerate(wanted[:_DENSE_BYTES]):
-        starts &= utf8[shift : shift + len(starts)] == byte
-    places = np.flatnonzero(starts)
+    places = _places_of(wanted[:_DENSE_BYTES], utf8, max(len(utf8) - len(wanted) + 1, 0))
     for shift, byte in enumerate(wanted[_DENSE_BYTES:], _DENSE_BYTES):
         if not len(places):
             break
@@ -29,8 +28,21 @@ def containing(texts: Texts, part: str, *, at_start: bool = False) -> Ints:
     ends = texts.offsets[1:]
     rows = np.searchsorted(ends[:-1], places, side="right")
     inside = places + len(wanted) <= ends[rows]
-    rows = rows[inside & (places == texts.offsets[rows]) if at_start else inside]
+    if at:
+        inside &= places == (texts.offsets[rows] if at == "start" else ends[rows] - len(wanted))
+    rows = rows[inside]
     return rows[np.diff(rows, prepend=-1) > 0]
+
+
+def _places_of(wanted: Ints, utf8: Ints, end: int) -> Ints:
+    """Where these few bytes start, before `end`."""
+    places = [np.zeros(0, np.int64)]
+    for first in range(0, end, _BLOCK_BYTES):
+        starts = np.ones(min(_BLOCK_BYTES, end - first), bool)
+        for shift, byte in enumerate(wanted, first):
+            starts &= utf8[shift : shift + len(starts)] == byte
+        places.append(first + starts.nonzero()[0])
+    return np.concatenate(places)
 
 
 def find_label(labels: Labels, name: str) -> int | None:

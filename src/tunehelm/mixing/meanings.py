@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NoReturn, get_args
 
@@ -176,13 +177,10 @@ def _refuse(data: Dataset, text: str, kinds: tuple[Kind, ...]) -> NoReturn:
         for labels in (catalog.artists, catalog.genres):
             close += [(likeness, labels.names[row]) for likeness, row in closest(key, labels.keys)]
     if "playlist" in kinds:
-        names = data.sequences.names
+        names = data.sequences.names.take(data.sequences.playlist_rows())
         close += [(likeness, names[row]) for likeness, row in closest(key, map(str.lower, names))]
     if "track" in kinds:
-        close += _close_titles(data, key)
-        tracks = closest(key, catalog.search_words)
-        close += [(likeness, _track(catalog, row).name) for likeness, row in tracks]
-        close += [(likeness, catalog.ids[row]) for likeness, row in closest(text, catalog.ids)]
+        close += _close_tracks(data, text)
     close.sort(key=lambda match: -match[0])
     advice = did_you_mean(list(dict.fromkeys(name for _, name in close))[:SUGGESTIONS])
     what = kinds[0] if len(kinds) == 1 else "track, artist, genre or playlist"
@@ -196,11 +194,16 @@ def _folder_named(catalog: Catalog, text: str) -> str | None:
     return folder if is_folder else None
 
 
-def _close_titles(data: Dataset, key: str) -> list[tuple[float, str]]:
-    """The most played track of each close title, less a suffix such as " - 2011 Mix"."""
-    titles = np.array([_TITLE_SUFFIX.sub("", it).lower() for it in data.catalog.titles], object)
+def _close_tracks(data: Dataset, text: str) -> Iterator[tuple[float, str]]:
+    """By title, less a suffix such as " - 2011 Mix"; by all their names; and by id."""
+    catalog, key, rows = data.catalog, fold(text), search.likely_tracks(data, text)
+    titles = np.array(
+        [_TITLE_SUFFIX.sub("", it).lower() for it in catalog.titles.take(rows)], object
+    )
     distinct = list(dict.fromkeys(titles))
-    return [
-        (likeness, _most_played(data, np.flatnonzero(titles == distinct[row])).name)
-        for likeness, row in closest(key, distinct)
-    ]
+    for likeness, at in closest(key, distinct):
+        yield likeness, _most_played(data, rows[titles == distinct[at]]).name
+    for likeness, at in closest(key, catalog.search_words.take(rows)):
+        yield likeness, _track(catalog, rows[at]).name
+    for likeness, at in closest(text, catalog.ids.texts.take(rows)):
+        yield likeness, catalog.ids[rows[at]]

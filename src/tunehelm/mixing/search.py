@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Ints, Texts, best, offsets_of, spans
-from tunehelm.catalog.dataset import NOBODY, Dataset, Sequences
+from tunehelm.catalog.arrays import Ints, Texts, best, distinct
+from tunehelm.catalog.dataset import Dataset, Sequences
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.tracks import Catalog
 from tunehelm.errors import InputError
@@ -20,6 +20,8 @@ from tunehelm.paths import typed_path
 LINKING_WORDS = {"by", "and", "the", "feat", "ft", "featuring"}
 # Of the tracks that hold every word, only the shortest and the most played are read in full.
 _READ_IN_FULL = 100
+# A mistake is compared with this many of the most played, and those that share a long word.
+_COMPARED, _TELLING_WORDS = 100_000, 4
 
 
 def track_at(catalog: Catalog, path: str) -> int | None:
@@ -66,11 +68,7 @@ def path_parts(path: str) -> tuple[str, ...]:
 
 def tracks_titled(catalog: Catalog, title: str) -> Ints:
     key = fold(title)
-    rows = containing(catalog.search_words, f" {key} ")
-    # The title ends a row, so only those bytes need a look before a title is decoded.
-    size = len(Texts.of([f" {key} "]).utf8)
-    tails = _subset(catalog.search_words, catalog.search_words.offsets[rows + 1] - size, size)
-    rows = rows[containing(tails, f" {key} ")]
+    rows = containing(catalog.search_words, f" {key} ", at="end")
     return rows[np.array([fold(catalog.titles[row]) == key for row in rows], bool)]
 
 
@@ -80,7 +78,7 @@ def tracks_with(data: Dataset, text: str) -> Ints:
     for wanted in (words, [word for word in words if word not in LINKING_WORDS]):
         rows = rows_holding(catalog.search_words, [f" {word} " for word in wanted])
         if len(rows) > 2 * _READ_IN_FULL:
-            sizes = np.diff(catalog.search_words.offsets)[rows].astype(float)
+            sizes = catalog.search_words.sizes(rows).astype(float)
             keep = best(data.occurrences[rows], _READ_IN_FULL), best(-sizes, _READ_IN_FULL)
             rows = rows[np.union1d(*keep)]
         held = [row for row in rows if Counter(wanted) <= _words(catalog.search_words[row])]
@@ -99,14 +97,12 @@ def playlists_called(sequences: Sequences, name: str, *, thorough: bool) -> list
 
     Unless `thorough`, only names of the same length are compared, which spares folding them all.
     """
-    is_playlist = sequences.listeners == NOBODY
-    size = len(Texts.of([name]).utf8)
-    rows = containing(sequences.ids, name)
-    rows = rows[is_playlist[rows] & (np.diff(sequences.ids.offsets)[rows] == size)]
-    if len(rows):
+    playlists, size = sequences.playlist_rows(), len(Texts.of([name]).utf8)
+    rows = np.intersect1d(playlists, containing(sequences.ids, name), assume_unique=True)
+    if len(rows := rows[sequences.ids.sizes(rows) == size]):
         return rows.tolist()
     key = fold(name)
-    rows = np.flatnonzero(is_playlist & (thorough | (np.diff(sequences.names.offsets) == size)))
+    rows = playlists[thorough | (sequences.names.sizes(playlists) == size)]
     return [row for row in rows.tolist() if fold(sequences.names[row]) == key]
 
 
@@ -115,14 +111,18 @@ def rows_holding(texts: Texts, parts: Iterable[str]) -> Ints:
     longest_first = sorted(set(parts), key=len, reverse=True)
     rows = containing(texts, longest_first[0]) if longest_first else np.zeros(0, np.int64)
     for part in longest_first[1:]:
-        starts = texts.offsets[rows]
-        rows = rows[containing(_subset(texts, starts, texts.offsets[rows + 1] - starts), part)]
+        rows = rows[containing(texts.take(rows), part)]
     return rows
 
 
-def _subset(texts: Texts, starts: Ints, sizes: Ints | int) -> Texts:
-    sizes = np.broadcast_to(sizes, starts.shape)
-    return Texts(offsets_of(sizes), texts.utf8[spans(starts, sizes)])
+def likely_tracks(data: Dataset, text: str) -> Ints:
+    """Those that a mistyped text is compared with: in a large library, not all."""
+    catalog, plays = data.catalog, data.occurrences
+    parts = [best(plays, _COMPARED)]
+    for word in sorted(fold(text).split(), key=len)[-_TELLING_WORDS:]:
+        rows = containing(catalog.search_words, f" {word} ")
+        parts.append(rows[best(plays[rows], _COMPARED // 10)])
+    return distinct(np.concatenate(parts))
 
 
 def _words(text: str) -> Counter[str]:

@@ -32,7 +32,7 @@ class Index:
             rows = self._holding(words := telling)
         if words and len(rows) > _READ:
             # An obscure track whose name is exactly what was typed is among the shortest.
-            sizes = (self.words.offsets[rows + 1] - self.words.offsets[rows]).astype(float)
+            sizes = self.words.sizes(rows).astype(float)
             rows = rows[np.union1d(best(self.fame[rows], _READ), best(-sizes, _READ // 4))]
         elif not words:
             rows = rows[best(self.fame[rows], limit)]

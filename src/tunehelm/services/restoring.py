@@ -52,19 +52,16 @@ def restore(home: Home, file: Path, progress: Progress) -> Restored:
         manifest = archives.unpack(path, draft)
         _make_current(source, path)
         kept = _set_aside_if_damaged(home)
-        had_store, store = home.has_store, home.store(create=True)
+        if home.has_store:
+            home.store()  # a newer one is refused before any lock is made beside it
+        home.path.mkdir(parents=True, exist_ok=True, mode=0o700)
         with _jobs_held_off(home, draft):
-            # No write can fall between the keeping and the replacing.
-            with store.transaction(write=True) as target, source.transaction() as rows:
-                if had_store:
-                    home.backups.mkdir(exist_ok=True, mode=0o700)
-                    aside = dated_name(home.backups, "before-restore", ".zip")
-                    kept = back_up(home, aside, progress).path
-                revoked = tokens.revoked_ids(target)
-                replace_tables(rows, target, progress)
-                tokens.revoke(target, revoked)
-                for folder in home.models.glob("*/"):
-                    Shelf(folder).clear()
+            source.close()
+            if not home.has_store:
+                _clear_models(home)
+            # A new home takes the unpacked file as it is, which is several times faster.
+            if home.has_store or not source.move_to(home.path):
+                kept = _replace_content(home, source, progress)
             models = copy_models(draft / home.models.name, home.models)
     return Restored(
         made_at=manifest.made_at,
@@ -73,6 +70,23 @@ def restore(home: Home, file: Path, progress: Progress) -> Restored:
         reconnect=_without_secrets(home),
         tokens=len(Tokens(home).list()),
     )
+
+
+def _replace_content(home: Home, source: Store, progress: Progress) -> Path:
+    """Returns the backup of what was there. No write can fall between the two steps."""
+    with home.store().transaction(write=True) as target, source.transaction() as rows:
+        home.backups.mkdir(exist_ok=True, mode=0o700)
+        kept = back_up(home, dated_name(home.backups, "before-restore", ".zip"), progress)
+        revoked = tokens.revoked_ids(target)
+        replace_tables(rows, target, progress)
+        tokens.revoke(target, revoked)
+        _clear_models(home)
+    return kept.path
+
+
+def _clear_models(home: Home) -> None:
+    for folder in home.models.glob("*/"):
+        Shelf(folder).clear()
 
 
 def _make_current(source: Store, backup: Path) -> None:

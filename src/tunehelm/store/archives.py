@@ -51,7 +51,8 @@ def pack(draft: Path, path: Path) -> None:
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
         for name in names:
-            archive.write(draft / name, name)
+            # Most of a model is learned floats, which take long to deflate and hardly shrink.
+            archive.write(draft / name, name, ZIP_STORED if name.endswith(".npy") else None)
     with _opened(packed) as archive:
         _checked(archive, path)
         if archive.testzip():

@@ -18,21 +18,24 @@ from tunehelm.store.schema.core import identities, listener_totals, listeners, p
 
 def read_totals(connection: Connection) -> dict[str, int]:
     track = identities.c
-    heads = select(track.standing, func.count()).where(track.mention_id == track.head_id)
-    tracks = dict(bulk.read_rows(connection, heads.group_by(track.standing)))
+    kinds = {
+        "tracks": track.standing >= int(Standing.WITHDRAWN),
+        "playable": track.standing == int(Standing.PLAYABLE),
+        "unavailable": track.standing == int(Standing.WITHDRAWN),
+        "placeholders": track.standing == int(Standing.PLACEHOLDER),
+    }
+    counts = select(*(func.count().filter(test).label(name) for name, test in kinds.items()))
+    tracks = connection.execute(counts.where(track.mention_id == track.head_id)).one()._asdict()
     by_listener = read_listener_totals(connection)
     _, plays, skips, playable_plays = by_listener.sum(axis=0).astype(int).tolist()
     return {
-        "tracks": sum(count for it, count in tracks.items() if it >= Standing.WITHDRAWN),
-        "playable": tracks.get(Standing.PLAYABLE, 0),
-        "unavailable": tracks.get(Standing.WITHDRAWN, 0),
+        **tracks,
         "analyzed": count_analysed(connection),
         "plays": plays,
         "playable_plays": playable_plays,
         "skips": skips,
         "playlists": connection.scalar(select(func.count()).select_from(playlists)) or 0,
         "listeners": len(by_listener),
-        "placeholders": tracks.get(Standing.PLACEHOLDER, 0),
         "doubtful": connection.scalar(select(func.count()).where(track.doubtful)) or 0,
     }
 
