@@ -8,8 +8,6 @@ import csv
 import json
 import os
 import random
-import subprocess
-import sys
 import time
 import zipfile
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from costs import run, warm
 
 from tunehelm.catalog.batch import Batch, Listens
 from tunehelm.catalog.mentions import Mention
@@ -93,19 +92,8 @@ def simulate(folder: Path, tracks: int, listens: int) -> None:
             export.writestr(name, json.dumps(rows, indent=2))
 
 
-def report(step: str, wall: float, cpu: float, memory: str = "") -> None:
-    print(f"{step:<22}{wall:7.2f} s, {cpu:6.2f} s of CPU{memory}", flush=True)
-
-
 def command(step: str, home: Path, *arguments: object) -> None:
-    start = time.perf_counter()
-    line = [sys.executable, "-m", "tunehelm", *map(str, arguments), "--home", str(home)]
-    child = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"This failed: {' '.join(line)}")
-    peak = f", {usage.ru_maxrss // 1024:,} MB"  # KiB on Linux
-    report(step, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
+    print(f"{step:<22}{run(home, *arguments)[0]}", flush=True)
 
 
 def write_one_listen(store: Store, title: str, artist: str) -> None:
@@ -124,10 +112,8 @@ def in_process(home: Path) -> None:
             store, catalog.titles[0], catalog.artists.names_of(0)[0]
         ),
     }
-    for step, run in steps.items():
-        wall, cpu = time.perf_counter(), time.process_time()
-        run()
-        report(step, time.perf_counter() - wall, time.process_time() - cpu)
+    for step, call in steps.items():
+        print(f"{step:<22}{warm(call, os.getpid())}", flush=True)
     counts = library_status(store)
     print(f"{counts.tracks:,} tracks; {counts.playable_plays:,} of {counts.plays:,} plays matched")
 

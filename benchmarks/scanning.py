@@ -7,15 +7,12 @@ python benchmarks/scanning.py FOLDER
 import argparse
 import io
 import json
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import av
 import numpy as np
+from costs import run
 
 CODECS = {"mp3": "libmp3lame", "flac": "flac", "opus": "libopus", "ipod": "aac"}
 SUFFIXES = {"ipod": "m4a"}
@@ -53,17 +50,10 @@ def simulate(folder: Path, files: int) -> None:
 
 
 def measure(step: str, home: Path, folder: Path) -> None:
-    command = [sys.executable, "-m", "tunehelm", "--home", home, "import", folder, "--json"]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        counts = json.load(process.stdout)["files"][0]["counts"]["tracks"]
-        usage = os.wait4(process.pid, 0)[2]
-    wall, tracks = time.perf_counter() - start, sum(counts.values())
-    print(
-        f"{step:<18}{wall:6.1f} s{usage.ru_utime + usage.ru_stime:6.1f} s of CPU"
-        f"{tracks / wall:8,.0f} files/s{usage.ru_maxrss // 1024:6,} MB  {counts}",  # KiB on Linux
-        flush=True,
-    )
+    cost, summary = run(home, "import", folder, "--json")
+    counts = json.loads(summary)["files"][0]["counts"]["tracks"]
+    rate = sum(counts.values()) / cost.wall
+    print(f"{step:<18}{cost}, {rate:,.0f} files/s  {counts}", flush=True)
 
 
 def main() -> None:

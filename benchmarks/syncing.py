@@ -7,11 +7,12 @@ import argparse
 import json
 import os
 import random
-import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from costs import run
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from fake_players import USER, Fake, FakeJellyfin, FakePlex, FakeSubsonic, serving, songs
@@ -42,18 +43,11 @@ def change_every_id(fake: Fake) -> None:
     account.plays = {f"{id_}x": times for id_, times in account.plays.items()}
 
 
-def measure(step: str, tunehelm: list[str]) -> None:
-    start, command = time.perf_counter(), [*tunehelm, "sync", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        [synced] = json.load(process.stdout)["connections"]
-        usage = os.wait4(process.pid, 0)[2]
+def measure(step: str, home: Path) -> None:
+    cost, summary = run(home, "sync", "--json")
+    [synced] = json.loads(summary)["connections"]
     news = {kind: it["added"] + it["updated"] for kind, it in synced["counts"].items()}
-    print(
-        f"{step:<18}{time.perf_counter() - start:6.1f} s"
-        f"{usage.ru_utime + usage.ru_stime:6.1f} s of CPU{usage.ru_maxrss // 1024:6,} MB"  # KiB
-        f"  new or changed: {synced['error'] or news}",
-        flush=True,
-    )
+    print(f"{step:<18}{cost}  new or changed: {synced['error'] or news}", flush=True)
 
 
 def main() -> None:
@@ -61,14 +55,13 @@ def main() -> None:
     parser.add_argument("--tracks", type=int, default=50_000)
     parser.add_argument("--kind", choices=FAKES, default="subsonic")
     options = parser.parse_args()
-    with TemporaryDirectory() as home, serving(simulate(options.kind, options.tracks)) as fake:
-        tunehelm = [sys.executable, "-m", "tunehelm", "--home", home]
-        connect = [*tunehelm, "connect", fake.kind, fake.url, "--user", USER]
-        subprocess.run(connect, env=os.environ | {"TUNEHELM_PASSWORD": fake.secret}, check=True)
-        measure("first sync", tunehelm)
-        measure("second sync", tunehelm)
+    with TemporaryDirectory() as scratch, serving(simulate(options.kind, options.tracks)) as fake:
+        home, os.environ["TUNEHELM_PASSWORD"] = Path(scratch), fake.secret
+        run(home, "connect", fake.kind, fake.url, "--user", USER)
+        measure("first sync", home)
+        measure("second sync", home)
         change_every_id(fake)
-        measure("every id changed", tunehelm)
+        measure("every id changed", home)
 
 
 if __name__ == "__main__":

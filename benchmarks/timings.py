@@ -14,8 +14,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from pkgutil import resolve_name
 
+from costs import Cost
 from tables import table
-from timings_bench import Bench, Cost
+from timings_bench import Bench
 
 # In the order in which they run. Each has a process of its own, so that peaks stay apart.
 PARTS = {
@@ -34,7 +35,7 @@ def run_part(part: str, bench: Bench) -> None:
     costs = {}
     for name, cost in resolve_name(PARTS[part])(bench):
         costs[name] = cost
-        print(f"{bench.size:,} tracks: {name}: {_cell(cost)}", file=sys.stderr, flush=True)
+        print(f"{bench.size:,} tracks: {name}: {cost}", file=sys.stderr, flush=True)
     (bench.folder / f"{part}.json").write_text(json.dumps(costs), encoding="utf-8")
 
 
@@ -50,16 +51,10 @@ def report(benches: list[Bench]) -> str:
     rows = []
     for name in names:
         costs = {size: it[name] for size, it in by_size.items() if name in it}
-        cells = [_cell(costs[size]) if size in costs else "" for size in by_size]
+        cells = [str(costs.get(size, "")) for size in by_size]
         rows.append([name, *cells, _growth(costs)])
     sizes = [f"{size:,} tracks" for size in by_size]
     return table(["Wall time, CPU time, peak memory", *sizes, "For 10× the data"], rows)
-
-
-def _cell(cost: Cost) -> str:
-    unit, scale = ("s", 1) if cost.wall >= 0.3 else ("ms", 1000)
-    wall, cpu = (f"{scale * it:.{int(scale * it < 10)}f}" for it in (cost.wall, cost.cpu))
-    return f"{wall} {unit}, {cpu} {unit}, {cost.megabytes:,.0f} MB"
 
 
 def _growth(costs: dict[int, Cost]) -> str:

@@ -5,7 +5,8 @@ import time
 from functools import partial
 from itertools import cycle
 
-from timings_bench import Bench, Rows, warm
+from costs import warm
+from timings_bench import Bench, Rows
 
 from tunehelm import Library
 from tunehelm.mixing.radio_schema import Feedback

@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from timings_bench import Bench, Rows, median_of
+from costs import median_of
+from timings_bench import Bench, Rows
 
 BATCH_LINES, RADIO_TRACKS, CASES = 100, 20, 100
 TABLES = "tracks.csv", "playlists.csv", "listens.csv"

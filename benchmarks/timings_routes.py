@@ -10,7 +10,8 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from timings_bench import COMMAND, Bench, Rows, warm
+from costs import COMMAND, warm
+from timings_bench import Bench, Rows
 
 from tunehelm import Library
 

@@ -15,7 +15,6 @@ from tunehelm.mixing.openers import HANDFUL
 from tunehelm.mixing.request import Daily, DailyRequest, MixRequest, NamedMix
 from tunehelm.mixing.rules import Rules
 from tunehelm.mixing.seeds import Seeds
-from tunehelm.model.person import Person
 from tunehelm.model.sides import UNPLACED, sides_of
 
 # Songs take turns over this many days, where a side has enough of them.
@@ -72,12 +71,13 @@ def _start_of_day(method: Method, request: DailyRequest, now: datetime, lately: 
     )
     start = prepare(method, each, replace(lately, plays=plays, skips=skips))
     # They are for the whole day, so no hour has a say; and a week of them needs more than the hits.
-    return replace(start, context=replace(start.context, time=np.nan, current_taste=False))
+    context = replace(start.context, time=np.nan, current_taste=False, person=None)
+    return replace(start, context=replace(context, person=context.person_in(method.data)))
 
 
 def _fondness(data: Dataset, context: Context, counted: Bools) -> tuple[Floats, list[str]]:
     fondness = np.zeros(len(data.catalog))
-    if person := Person.of(data, context.listener, context.lately, context.time):
+    if person := context.person_in(data):
         fondness[person.tracks] = person.lasting[:-1]
         fondness *= np.exp(person.leanings) * counted
     if fondness.any():

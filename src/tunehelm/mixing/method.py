@@ -13,6 +13,7 @@ from tunehelm.catalog.lately import Lately
 from tunehelm.model.atlas import Atlas
 from tunehelm.model.head import Head
 from tunehelm.model.neighbours import Neighbours
+from tunehelm.model.person import Person
 from tunehelm.model.scales import Scales
 from tunehelm.model.scenes import Scenes
 from tunehelm.progress import Progress, silent
@@ -30,6 +31,10 @@ class Context:
     lately: Lately = field(default_factory=Lately)
     # Whether what the listener plays these days is wanted, and the history only stands in for it.
     current_taste: bool = False
+    person: Person | None = None  # the listener at this time, where that has been worked out
+
+    def person_in(self, data: Dataset) -> Person | None:
+        return self.person or Person.of(data, self.listener, self.lately, self.time)
 
     @property
     def is_personal(self) -> bool:

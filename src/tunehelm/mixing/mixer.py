@@ -165,5 +165,6 @@ def _situation(
     listener = find_listener(data, request.listener, may_be_new=lately.is_stored)
     now = request.now.timestamp() if request.now else clock
     asker = Context(np.zeros(0, np.int64), listener, now, lately)
+    asker = replace(asker, person=asker.person_in(data))
     seeds = resolve_seeds(data, request.seeds, asker, rng)
-    return Context(seeds.history, listener, now, lately), seeds
+    return replace(asker, history=seeds.history), seeds

@@ -5,7 +5,6 @@ import numpy as np
 from tunehelm.catalog.arrays import Bools, Ints, draw
 from tunehelm.catalog.dataset import NOBODY, Dataset
 from tunehelm.mixing.method import Context
-from tunehelm.model.person import Person
 
 # How many tracks stand in for an artist, a genre or a listener's taste.
 HANDFUL = 5
@@ -15,7 +14,7 @@ FOCUS = 3
 
 def from_listening(data: Dataset, asker: Context, rng: np.random.Generator) -> Ints:
     """One of the listener's present favourites, after a few others that go with it."""
-    person = Person.of(data, asker.listener, asker.lately, asker.time)
+    person = asker.person_in(data)
     if person is None or not person.lasting.any():
         return np.zeros(0, np.int64)
     liked = person.lasting[:-1] > 0

@@ -16,7 +16,6 @@ from tunehelm.mixing.radio_rules import RadioRules
 from tunehelm.mixing.repeats import Repeats
 from tunehelm.mixing.steering import sliders_of
 from tunehelm.mixing.walk import Lean, Step, Walk
-from tunehelm.model.person import Person
 
 KEPT_PLAYS = 400
 # When it is rebuilt, a radio steps its method through this many of its latest plays.
@@ -100,7 +99,7 @@ class Station:
         atlas, context = self._method.atlas, self._start.context
         landmarks = atlas.landmarks if atlas else self._rules.eligible[:0]
         scouts = landmarks[self._rules.admitted.take(landmarks)][:LANDMARKS]
-        if person := Person.of(self._method.data, context.listener, context.lately, context.time):
+        if person := context.person_in(self._method.data):
             scouts = scouts[person.leanings.take(scouts) > TIRED_OF]
         return np.random.default_rng(self._seed).permutation(scouts)[:SCOUTS]
 
