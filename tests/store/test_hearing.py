@@ -3,7 +3,7 @@
 from contextlib import closing
 
 import pytest
-from stores import file, heard
+from stores import file, heard, row
 
 from tunehelm.catalog.batch import LIVE
 
@@ -98,3 +98,9 @@ def test_status_does_not_wait_for_a_writer(home):
     home.tell(heard(TIDE), 7)
     with closing(home.store.impatient(1)) as other, other.transaction(write=True):
         assert home.status.plays == 1
+
+
+@pytest.mark.parametrize(("said", "kept"), [(2.5, 2), (1e300, 2**53)])
+def test_a_count_that_is_not_a_plain_integer_is_read_back_as_one(home, said, kept):
+    home.tell(row("t1", "Pike | Gravel"), play_counts=said)
+    assert home.view["plays"] == {("me", "t1"): kept}

@@ -5,44 +5,55 @@ from typing import Literal
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Ints, Texts
+from tunehelm.catalog.arrays import Ints, Texts, run_starts
 from tunehelm.catalog.names import fold
 from tunehelm.catalog.tracks import Labels
 
 SUGGESTIONS = 3
 # RapidFuzz scores likeness from 0 to 100. One wrong letter in four scores 75.
 LEAST_LIKENESS = 70
-# A dense pass for each of the first few bytes is cheaper than listing all their places.
-_DENSE_BYTES = 4
+# A dense pass for each of a few bytes is cheaper than listing all their places.
+_DENSE_BYTES = 3
+_SAMPLE_BYTES = 2**12
 _BLOCK_BYTES = 2**17  # those passes then stay in the processor's cache
 
 
 def containing(texts: Texts, part: str, *, at: Literal["start", "end"] | None = None) -> Ints:
     """The rows whose text holds `part`, in rising order. No text is decoded."""
-    wanted, utf8 = Texts.of([part]).utf8, texts.utf8
-    places = _places_of(wanted[:_DENSE_BYTES], utf8, max(len(utf8) - len(wanted) + 1, 0))
-    for shift, byte in enumerate(wanted[_DENSE_BYTES:], _DENSE_BYTES):
+    wanted, starts, ends = Texts.of([part]).utf8, texts.offsets[:-1], texts.offsets[1:]
+    if at:
+        rows = np.flatnonzero(ends - starts >= len(wanted))
+        places = starts[rows] if at == "start" else ends[rows] - len(wanted)
+        return rows[_holding(texts.utf8, places, wanted)]
+    places = _likely_places(texts.utf8, wanted)
+    places = places[_holding(texts.utf8, places, wanted)]
+    rows = np.searchsorted(ends[:-1], places, side="right")
+    rows = rows[places + len(wanted) <= ends[rows]]
+    return rows[run_starts(rows)]
+
+
+def _likely_places(utf8: Ints, wanted: Ints) -> Ints:
+    """Where `wanted` may start, going by its rarest few bytes."""
+    commonness = np.bincount(utf8[:_SAMPLE_BYTES], minlength=256)
+    shifts = np.argsort(commonness[wanted])[:_DENSE_BYTES].tolist()
+    places, end = [np.zeros(0, np.int64)], len(utf8) - len(wanted) + 1
+    for first in range(0, end, _BLOCK_BYTES):
+        likely = np.ones(min(_BLOCK_BYTES, end - first), bool)
+        for shift in shifts:
+            likely &= utf8[first + shift :][: len(likely)] == wanted[shift]
+        places.append(first + likely.nonzero()[0])
+    return np.concatenate(places)
+
+
+def _holding(utf8: Ints, places: Ints, wanted: Ints) -> Ints:
+    """Which of these places it starts at."""
+    kept = np.arange(len(places))
+    for shift, byte in enumerate(wanted):
         if not len(places):
             break
-        places = places[utf8[places + shift] == byte]
-    ends = texts.offsets[1:]
-    rows = np.searchsorted(ends[:-1], places, side="right")
-    inside = places + len(wanted) <= ends[rows]
-    if at:
-        inside &= places == (texts.offsets[rows] if at == "start" else ends[rows] - len(wanted))
-    rows = rows[inside]
-    return rows[np.diff(rows, prepend=-1) > 0]
-
-
-def _places_of(wanted: Ints, utf8: Ints, end: int) -> Ints:
-    """Where these few bytes start, before `end`."""
-    places = [np.zeros(0, np.int64)]
-    for first in range(0, end, _BLOCK_BYTES):
-        starts = np.ones(min(_BLOCK_BYTES, end - first), bool)
-        for shift, byte in enumerate(wanted, first):
-            starts &= utf8[shift : shift + len(starts)] == byte
-        places.append(first + starts.nonzero()[0])
-    return np.concatenate(places)
+        agree = (utf8.take(places + shift) == byte).nonzero()[0]
+        kept, places = kept.take(agree), places.take(agree)
+    return kept
 
 
 def find_label(labels: Labels, name: str) -> int | None:

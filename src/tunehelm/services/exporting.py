@@ -2,6 +2,7 @@
 
 import csv
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -49,9 +50,10 @@ def _write(source: Export, folder: Path) -> dict[str, int]:
             writers[table] = csv.writer(files.enter_context(file))
             writers[table].writerow(source.header(table))
         for table, rows in source.parts():
-            for row in rows:
-                writers[table].writerow(row)
-                counts[table] += 1
+            rest = iter(rows)
+            while block := list(islice(rest, bulk.LOOKUP_ROWS)):
+                writers[table].writerows(block)
+                counts[table] += len(block)
     return {f"{table}.csv": count for table, count in counts.items()}
 
 

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -84,6 +85,10 @@ def _joined(column: ColumnElement[Any]) -> ColumnElement[str]:
 
 def read_rows(connection: Connection, query: Query) -> Iterator[Any]:
     """A query's result as the driver gives it, with no conversion of types."""
+    return chain.from_iterable(read_blocks(connection, query))
+
+
+def read_blocks(connection: Connection, query: Query) -> Iterator[Sequence[Any]]:
     with closing(connection.execute(query)) as result:
         while rows := result.cursor.fetchmany(LOOKUP_ROWS):
-            yield from rows
+            yield rows

@@ -12,6 +12,7 @@ from tunehelm.catalog.arrays import Floats
 
 # SQLite takes rows twice as fast when each statement has many.
 _ROWS_A_STATEMENT = 500
+_LARGEST = 2**53  # of the whole numbers that a float holds exactly
 
 
 def fetch_on(connection: Connection, sql: str, parameters: tuple[Any, ...]) -> list[Any]:
@@ -35,6 +36,8 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
 
 def insert_numbers(connection: Connection, table: Table, rows: Floats) -> None:
     """Insert a (rows, columns) array, with NULL for NaN."""
+    is_whole = [column.type.python_type is int for column in table.c]
+    rows = np.where(is_whole, np.trunc(rows).clip(-_LARGEST, _LARGEST), rows)
     if _is_sqlite(connection):  # which stores NaN as NULL, and a whole float as an integer
         _insert_cells(connection, table, rows.ravel().tolist())
     else:

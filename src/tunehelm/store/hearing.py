@@ -106,7 +106,7 @@ class _Reader:
     def listens(self, listener_ids: Sequence[int]) -> History:
         said, known = schema.listens.c, self._known
         query = select(schema.listens).where(said.listener_id.in_(listener_ids))
-        columns = np.nan_to_num(bulk.read_numbers(self._connection, query).T, nan=-1).astype("i8")
+        columns = np.fmax(bulk.read_numbers(self._connection, query).T, -1).astype("i8")  # for NaN
         whose, times, mentions, sources, turns, outcomes, ms_played, shuffled = columns
         timed = ms_played >= 0
         detail = TIMED * timed + 4 * (shuffled >= 0) + 2 * (outcomes >= 0)

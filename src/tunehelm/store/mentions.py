@@ -40,39 +40,44 @@ class Merged:
 
 
 def read_mentions(connection: Connection, where: ColumnElement[bool]) -> dict[int, Mention]:
-    located = defaultdict(list)
+    located, said = _read_locations(connection, where), mentions.c
+    # Artists and genres recur, so each list is decoded once, and shared.
+    names = cache(lambda text: tuple(json.loads(text)))
+    codes, standing_of = cache(Codes), cache(Standing)
+    plain = said["id", "outside_id", "standing", "title", "album", "available", "has_id"]
+    texts = said["artists", "genres", "points_to", "mbid", "isrc", "spotify", "attributes"]
+    found = {}
+    for rows in bulk.read_blocks(connection, select(*plain, *texts).where(where)):
+        # Decoded together, they share the names of their columns.
+        attributes = json.loads(f"[{','.join([row[-1] for row in rows])}]")
+        for row, columns in zip(rows, attributes, strict=True):
+            id_, outside_id, standing, title, album, available, has_id = row[:7]
+            artists, genres, points_to, mbid, isrc, spotify, _ = row[7:]
+            found[id_] = Mention(
+                outside_id,
+                standing_of(standing),
+                title,
+                names(artists),
+                album,
+                names(genres),
+                located.get(id_, ()),
+                None if available is None else bool(available),
+                columns,
+                bool(has_id),
+                codes(mbid, isrc, spotify),
+                names(points_to),
+            )
+    return found
+
+
+def _read_locations(
+    connection: Connection, where: ColumnElement[bool]
+) -> dict[int, tuple[Location, ...]]:
+    located: dict[int, tuple[Location, ...]] = defaultdict(tuple)
     query = select(locations).join(mentions).where(where).order_by(locations.c.position)
     for id_, _, path, start_ms, end_ms in bulk.read_rows(connection, query):
-        located[id_].append(Location(os.fsdecode(path), start_ms, end_ms))
-    said = mentions.c
-    # Artists and genres recur, so each list is decoded once, and shared.
-    names, codes, standing_of = (
-        cache(lambda it: tuple(json.loads(it))),
-        cache(Codes),
-        cache(Standing),
-    )
-    texts = said["artists", "genres", "attributes", "points_to"]
-    plain = said["id", "outside_id", "standing", "title", "album", "available", "has_id"]
-    query = select(*plain, *texts, said.mbid, said.isrc, said.spotify).where(where)
-    found = {}
-    for row in bulk.read_rows(connection, query):
-        id_, outside_id, standing, title, album, available, has_id = row[:7]
-        artists, genres, attributes, points_to = row[7:11]
-        found[id_] = Mention(
-            outside_id,
-            standing_of(standing),
-            title,
-            names(artists),
-            album,
-            names(genres),
-            tuple(located.get(id_, ())),
-            None if available is None else bool(available),
-            json.loads(attributes),
-            bool(has_id),
-            codes(*row[11:]),
-            names(points_to),
-        )
-    return found
+        located[id_] += (Location(os.fsdecode(path), start_ms, end_ms),)
+    return located
 
 
 def read_sources(connection: Connection, where: ColumnElement[bool]) -> dict[int, str]:
