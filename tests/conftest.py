@@ -1,9 +1,11 @@
+import gc
 import os
 import shutil
 from unittest.mock import patch
 
 import pytest
 from homes import ring_home
+from quick_stores import replaying_migrations
 from scenes import scene_library
 
 from tunehelm import Engine, Library
@@ -11,6 +13,16 @@ from tunehelm import Engine, Library
 # Or the tests would run against a developer's own library.
 for name in ("TUNEHELM_STORE_URL", "TUNEHELM_HOME", "TUNEHELM_WORKERS"):
     os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quickly():
+    # Each full collection would search all that the tests' modules have imported.
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
+    with replaying_migrations():
+        yield
+    gc.unfreeze()  # or DuckDB reports its own objects as leaked
 
 
 @pytest.fixture(scope="session")
