@@ -1,17 +1,13 @@
 """`tunehelm restore`."""
 
-import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from tunehelm.catalog.dataset import OWNER
 from tunehelm.cli import options
 from tunehelm.cli.terminal import show, show_json
-
-if TYPE_CHECKING:
-    from tunehelm.services.restoring import Reconnection
+from tunehelm.services.logins import connect_command
 
 EPILOG = options.examples(
     "tunehelm restore tunehelm.zip", "tunehelm restore tunehelm.zip --home ~/trial"
@@ -38,11 +34,4 @@ def run(
     if restored.reconnect:
         show("A backup holds no passwords. Connect these again:")
     for login in restored.reconnect:
-        show(f"  {_command(login)}")
-
-
-def _command(login: "Reconnection") -> str:
-    words = ["tunehelm", "connect", login.kind, login.address]
-    words += ["--user", login.user] * bool(login.user)
-    words += ["--listener", login.listener] * (login.listener != OWNER)
-    return shlex.join(filter(None, words))
+        show(f"  {connect_command(login.kind, login.address, login.user, login.listener)}")

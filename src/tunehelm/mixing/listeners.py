@@ -1,6 +1,7 @@
 """From the name in a request to a listener."""
 
 from collections.abc import Callable, Collection, Iterable
+from itertools import product
 
 import numpy as np
 
@@ -30,7 +31,10 @@ def find_listener(
             return int(with_history[0])
         name, may_be_new = OWNER, True
     row = listeners.find(name)
-    if row is None and (name == OWNER or not may_be_new):
+    if row is None and name == OWNER:  # most requests, so the names are not all decoded
+        spellings = map("".join, product(*zip(OWNER, OWNER.upper(), strict=True)))
+        row = min((it for it in map(listeners.find, spellings) if it is not None), default=None)
+    elif row is None and not may_be_new:
         key = name.casefold()
         row = next((row for row, known in enumerate(listeners) if known.casefold() == key), None)
     if row is None and not may_be_new:

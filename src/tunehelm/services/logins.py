@@ -78,17 +78,18 @@ def opened(store: Store, login: Login) -> Iterator[Service]:
         elif (kept := read_secrets(store.path.parent).get(login.secret_key)) is not None:
             service.resume(kept)
         else:
+            command = connect_command(login.kind, login.address, login.user, login.listener)
             raise LoginError(
                 f"The {service.secret_name} for {login.name} is not in this home, as after a "
-                f"restore. Give it again: {_connect_command(login)}"
+                f"restore. Give it again: {command}"
             )
         yield service
 
 
-def _connect_command(login: Login) -> str:
-    user = ["--user", login.user] if login.user else []
-    listener = [] if login.listener == OWNER else ["--listener", login.listener]
-    return shlex.join(["tunehelm", "connect", login.kind, login.address, *user, *listener])
+def connect_command(kind: str, address: str, user: str, listener: str) -> str:
+    words = ["tunehelm", "connect", kind, *filter(None, [address])]
+    words += ["--user", user] if user else []
+    return shlex.join(words + ([] if listener == OWNER else ["--listener", listener]))
 
 
 def secret_in(variable: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from tunehelm.catalog.dataset import NOBODY, OWNER, Dataset
 from tunehelm.catalog.lately import Ban, Lately
 from tunehelm.mixing.listeners import find_listener
-from tunehelm.services.logins import playable_on
+from tunehelm.services.logins import listener_name, playable_on
 from tunehelm.store import Store
 from tunehelm.store.lately import read_bans, read_lately, read_logged, stored_name
 
@@ -36,21 +36,18 @@ def name_in_store(store: Store, data: Dataset, listener: str | None) -> str:
 
 def _identify(store: Store, data: Dataset, listener: str | None) -> tuple[str, int]:
     """The listener's name in the store, and their row in the model."""
-    stored = None if _is_owner(listener) else stored_name(store.fetch, (listener or "").strip())
+    name = listener_name(listener)
+    stored = None if name == OWNER else stored_name(store.fetch, name)
     row = find_listener(
         data,
         stored or listener,
         may_be_new=stored is not None,
-        stored_names=lambda: (name for (name,) in store.fetch("SELECT name FROM listeners")),
+        stored_names=lambda: (it for (it,) in store.fetch("SELECT name FROM listeners")),
     )
     return (stored or OWNER) if row == NOBODY else data.listeners[row], row
 
 
 def _bans(store: Store, name: str, asked_as: str | None) -> dict[Ban, str]:
     # The owner may have banned things before the history that "me" now stands for arrived.
-    names = dict.fromkeys([name, OWNER] if _is_owner(asked_as) else [name])
+    names = dict.fromkeys([name, OWNER] if listener_name(asked_as) == OWNER else [name])
     return {ban: name for name in names for ban in read_bans(store.fetch, name)}
-
-
-def _is_owner(listener: str | None) -> bool:
-    return (listener or "").strip().casefold() in ("", OWNER)
