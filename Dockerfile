@@ -16,7 +16,7 @@ ENV PATH=/opt/tunehelm/bin:$PATH TUNEHELM_HOME=/data
 USER 1000
 WORKDIR /data
 VOLUME /data
-EXPOSE 
-HEALTHCHECK --start-period=1m CMD ["python", "-c", "from http.client import HTTPConnection as C; c = C('127.0.0.1', ); c.request('GET', '/v1/health'); exit(c.getresponse().status != 200)"]
+EXPOSE 8765
+HEALTHCHECK --start-period=1m CMD ["python", "-c", "from http.client import HTTPConnection as C; c = C('127.0.0.1', 8765); c.request('GET', '/v1/health'); exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["tunehelm"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -11,6 +11,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tunehelm import extras
+from tunehelm.web.address import PORT
 
 ROOT = Path(__file__).parents[2]
 SOURCES = [it for it in (ROOT / "src").rglob("*") if it.is_file() and it.suffix != ".pyc"]
@@ -53,3 +54,9 @@ def test_a_missing_extra_is_installed_by_its_own_packages_into_this_python(
     monkeypatch.setattr(sys, "executable", "/my env/python")
     monkeypatch.setattr(extras, "find_spec", lambda name: has_pip)
     assert extras.needs_extra("MPD", "mpd").endswith(f': {command} "python-mpd2>=3.1"')
+
+
+def test_the_image_exposes_and_checks_the_servers_port():
+    recipe = (ROOT / "Dockerfile").read_text("utf-8")
+    assert f"\nEXPOSE {PORT}\n" in recipe
+    assert f"('127.0.0.1', {PORT})" in recipe
