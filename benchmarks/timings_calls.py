@@ -39,6 +39,10 @@ def _others(bench: Bench, library: Library) -> dict:
     radio, outcomes = library.radio(bench.ids(1), **method), cycle(["finish", "finish", "skip"])
     made, file = mix(bench.ids()), bench.folder / "mix.xspf"
 
+    def open_and_mix() -> None:
+        with Library.open(bench.home) as other:
+            other.mix(bench.ids(), **method)
+
     def ban_and_lift() -> None:
         (id_,) = bench.ids(1)
         library.ban("track", id_, listener="u2")
@@ -60,6 +64,8 @@ def _others(bench: Bench, library: Library) -> dict:
         "`mix`, `discover`": lambda: mix(listener=listener(), preset="discover"),
         "`mix` toward a track": lambda: mix(bench.ids(1), toward=bench.ids(1)[0]),
         "`mix` of a station's hour": lambda: mix(bench.ids(1), now=time.time(), **STATION),
+        "`mix` along a curve": lambda: mix(bench.ids(1), curve="peak"),
+        "`Library.open` and one `mix`": open_and_mix,
         "`Library.next`": lambda: library.next(bench.ids(), **method),
         "`Library.similar`": lambda: library.similar(bench.ids(1), **method),
         "`Library.reorder` of 50": lambda: library.reorder(bench.ids(50), **method),

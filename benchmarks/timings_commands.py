@@ -46,6 +46,8 @@ def queries(bench: Bench) -> Rows:
         "`daily`": lambda: ["daily", "--listener", bench.listener(), *method],
         "`status`": lambda: ["status"],
         "`matches`": lambda: ["matches"],
+        "`matches show`": lambda: ["matches", "show", bench.words()],
+        "`saved`": lambda: ["saved"],
         "`token`": lambda: ["token", bench.listener()],
         "`ban`": lambda: ["ban", *bench.ids(1), "--listener", "u0"],
     }
@@ -63,8 +65,8 @@ def keeping(bench: Bench) -> Rows:
         yield "`backup`", bench.command("backup", backup)
         yield "`restore`", bench.command("restore", backup, home=copy)
         yield "`forget` a listener", bench.command("forget", "--listener", "u1", "--yes", home=copy)
-    evaluate = "evaluate", "--method", "markov", "--cases", CASES
-    yield f"`evaluate`: `markov`, {CASES} cases", bench.command(*evaluate)
+    evaluate = "evaluate", "--method", "popular", "--cases", CASES
+    yield f"`evaluate`: `popular`, {CASES} cases", bench.command(*evaluate)
 
 
 def changes(bench: Bench) -> Rows:

@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 from itertools import count
 from typing import Any
 from urllib.parse import quote, urlsplit
+from uuid import uuid4
 
 from costs import COMMAND, warm
 from timings_bench import Bench, Rows
@@ -57,7 +58,8 @@ def _plain(*names: str) -> Routes:
 def _queries(bench: Bench, send: Callable) -> Routes:
     return {
         **_plain("GET /v1/health", "GET /v1/me", "GET /v1/presets", "GET /v1/metrics"),
-        **_plain("GET /v1/status", "GET /v1/jobs"),
+        **_plain("GET /v1/status", "GET /v1/jobs", "POST /v1/signin", "POST /v1/signout"),
+        **_plain("GET /1/validate-token", "GET /1/user/me/playing-now"),
         "GET /v1/search?q={q}": lambda: ({"q": quote(bench.words()[:12])}, None),
         "GET /v1/cover?id={id}": lambda: ({"id": bench.ids(1)[0]}, None),
         "POST /v1/mix": lambda: ({}, {"seeds": bench.ids()}),
@@ -84,6 +86,7 @@ def _radio(bench: Bench, send: Callable) -> Routes:
         "PATCH /v1/radio/{id}": lambda: (radio, {"steer": {"popular": 0.5}}),
         "POST /v1/radio": lambda: ({}, {"seeds": bench.ids(1)}),
         **_plain("GET /v1/radio"),
+        "DELETE /v1/radio/{id}": lambda: (start(), None),
     }
 
 
@@ -93,6 +96,9 @@ def _kept(bench: Bench, send: Callable) -> Routes:
 
     def save() -> dict[str, str]:
         return {"id": send("POST /v1/playlists", {}, playlist())["id"]}
+
+    def plan() -> dict[str, object]:
+        return {"name": uuid4().hex, "folder": str(bench.folder), "request": {"seeds": bench.ids()}}
 
     def ban() -> dict[str, str]:
         return send("POST /v1/bans?listener=u3", {}, {"kind": "track", "name": bench.ids(1)[0]})
@@ -108,6 +114,7 @@ def _kept(bench: Bench, send: Callable) -> Routes:
         "POST /v1/export": lambda: ({}, playlist() | {"format": "xspf"}),
         "POST /v1/bans?listener=u4": lambda: ({}, {"kind": "track", "name": bench.ids(1)[0]}),
         "DELETE /v1/bans?listener=u3&kind=track&name={name}": lambda: (ban(), None),
+        "DELETE /v1/saved/{id}": lambda: (send("POST /v1/saved", {}, plan()), None),
     }
 
 

@@ -1,7 +1,7 @@
 """Answer a request with a fitted method."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -13,8 +13,6 @@ from tunehelm.catalog.dataset import NOBODY, Dataset
 from tunehelm.catalog.lately import Lately
 from tunehelm.mixing.aired import Airing, plays_of
 from tunehelm.mixing.course import Course
-from tunehelm.mixing.day import Day
-from tunehelm.mixing.day_rules import DayRules, RuleError
 from tunehelm.mixing.filters import Filters
 from tunehelm.mixing.journey import destination
 from tunehelm.mixing.listeners import find_listener
@@ -32,8 +30,6 @@ from tunehelm.mixing.walk import Step, Walk
 EXPLAINED = 20
 # With no seeds, taste follows this many of the tracks just played.
 FOLLOWED = 20
-# A station's mix in which a rule yields is drawn again: this often, and up to this many tracks.
-MOST_ATTEMPTS, ATTEMPTED_TRACKS = 10, 4000
 
 
 @dataclass(frozen=True)
@@ -73,61 +69,28 @@ def prepare(method: Method, request: MixRequest, lately: Lately | None = None) -
 def make_mix(method: Method, request: MixRequest, lately: Lately | None = None) -> Mix:
     start = prepare(method, request, lately)
     if request.now or request.is_for_station:
-        return _on_the_clock(method, start)
+        from tunehelm.mixing.day_mix import mix_on_the_clock  # other mixes start sooner without it
+
+        return mix_on_the_clock(method, start)
     return mix_from(method, start)
 
 
-def mix_from(method: Method, start: Start, rules: Rules | None = None) -> Mix:
+def mix_from(
+    method: Method,
+    start: Start,
+    rules: Rules | None = None,
+    steps_of: Callable[[Walk], Iterator[Step]] = iter,
+) -> Mix:
     data, context = method.data, start.context
     rules = rules or Rules(data, start.request, start.seeds.played, start.filters)
     course = Course.of(method, start.request, context, rules)
     sliders, notes = sliders_of(start.steer, method, context, rules.eligible)
     walk = Walk(method, context, start.seeds, rules, sliders, start.rng, guide=course)
-    steps = _around_pins(walk, rules) if isinstance(rules, DayRules) else iter(walk)
+    steps = steps_of(walk)
     picks = [pick_of(method, *step) for step in (course.follow(steps) if course else steps)]
     notes += [note for it in sliders for note in it.notes(rules.eligible, len(picks))]
     notes += course.notes() if course else []
     return Mix(tracks=picks, notes=start.notes + notes + rules.notes() + method.notes())
-
-
-def _on_the_clock(method: Method, start: Start) -> Mix:
-    request = start.request
-    day = Day.of(method.data, request, start.context, start.before, start.filters)
-    attempts = _attempts(method, replace(start, notes=start.notes + day.notes), day)
-    rules, mix = min(attempts, key=lambda attempt: attempt[0].harm())
-    if request.strict and (faults := rules.faults()):
-        raise RuleError(faults, day.notes)
-    *starts, end = rules.times()
-    picks = [
-        it.model_copy(update={"starts_at": at}) for it, at in zip(mix.tracks, starts, strict=True)
-    ]
-    return Mix(tracks=picks, notes=mix.notes, ends_at=end)
-
-
-def _attempts(method: Method, start: Start, day: Day) -> Iterator[tuple[DayRules, Mix]]:
-    """Up to the first that keeps every rule."""
-    request, before = start.request, np.array([play.track for play in start.before], np.int64)
-    if request.seeds and request.played:
-        before = np.append(start.seeds.played, before)
-    for _ in range(min(ATTEMPTED_TRACKS // request.about_tracks, MOST_ATTEMPTS) or 1):
-        rules = DayRules(method.data, request, before, start.filters, day)
-        yield rules, mix_from(method, start, rules)
-        if not (request.is_for_station and rules.faults()):
-            return
-
-
-def _around_pins(walk: Walk, rules: DayRules) -> Iterator[Step]:
-    steps = iter(walk)
-    while True:
-        if (pin := rules.take_pin()) is None:
-            if step := next(steps, None):
-                yield step
-                continue
-            if (pin := rules.take_pin(is_over=True)) is None:
-                return
-        walk.previous = pin
-        walk.hear(pin)
-        yield Step(pin, 0.0, "pinned")
 
 
 def deliver(method: Method, context: Context, **fields: Any) -> Ints:

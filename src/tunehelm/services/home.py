@@ -63,7 +63,9 @@ class Home:
         # Where it cannot be written, opening it names the cause.
         if not self.has_store and os.access(self._nearest_existing(), os.W_OK):
             with self.draft() as folder:
-                with closing(Store.open(folder)) as draft:
+                # An import deletes nothing, and checking each listen's keys doubles its cost.
+                with closing(Store(folder / FILE_NAME, checks_keys=False)) as draft:
+                    draft.prepare()
                     result = write(draft)
                 if draft.move_to(self.path):
                     return result

@@ -10,15 +10,19 @@ A reader takes no lock. Whoever holds `changing()` may add a folder and remove t
 import os
 import shutil
 import threading
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
+from typing import TypeVar
 
 from tunehelm.atomic import replace_file
 from tunehelm.engine import Engine
 from tunehelm.locks import turn_at
 from tunehelm.model.folder import read_about
 from tunehelm.services.models_seal import is_intact, seal
+
+T = TypeVar("T")
 
 # What reading raises if a file is missing, cut short, or of another version's layout.
 _UNREADABLE = (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError)
@@ -35,6 +39,13 @@ class Origin:
     trained_at: float  # Unix seconds
     sizes: dict[str, int]  # of the library, as the model now knows it
     trained_sizes: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Label:
+    method: str
+    seed: int
+    origin: Origin
 
 
 @dataclass(frozen=True)
@@ -56,6 +67,13 @@ class Shelf:
 
     def load(self) -> Model | None:
         """The current model. None if it is missing or damaged."""
+        return self._read(lambda name, label: self._mapped(name, label.origin))
+
+    def label(self) -> Label | None:
+        """What `load` would give, without mapping its arrays."""
+        return self._read(lambda _, label: label)
+
+    def _read(self, take: Callable[[str, Label], T]) -> T | None:
         tried = None
         # It may be replaced while it is being read.
         while (name := self.current_name()) and name != tried:
@@ -63,7 +81,7 @@ class Shelf:
                 if is_intact(self.folder / name):
                     about = read_about(self.folder / name)
                     origin = Origin(**{field.name: about[field.name] for field in fields(Origin)})
-                    return self._mapped(name, origin)
+                    return take(name, Label(about["method"], about["seed"], origin))
             tried = name
         return None
 

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 from pydantic import BaseModel
 
-from tunehelm.methods import METHODS
+from tunehelm.methods import METHODS, method_class
 from tunehelm.mixing.method import Method
 from tunehelm.services.home import IMPORT_FIRST, Home
-from tunehelm.services.models_shelf import Model, Shelf
+from tunehelm.services.models_shelf import Label, Shelf
 from tunehelm.services.status import Status, library_status
 
 # A few files of any library are silent or cannot be decoded.
@@ -35,7 +35,7 @@ def overview(home: Home) -> Overview:
         status = library_status(home.store())
         revision = home.store().revision()
         shelves = [Shelf(home.models / method) for method in METHODS]
-        models = [_trained(model, revision) for shelf in shelves if (model := shelf.load())]
+        models = [_trained(label, revision) for shelf in shelves if (label := shelf.label())]
     notes = _advice(status)
     if status.tracks and not models:
         notes.append("No model is trained yet. Run tunehelm train, or let the first mix do it.")
@@ -45,13 +45,13 @@ def overview(home: Home) -> Overview:
     )
 
 
-def _trained(model: Model, revision: str) -> TrainedModel:
-    engine, origin = model.engine, model.origin
+def _trained(label: Label, revision: str) -> TrainedModel:
+    origin = label.origin
     # A method that does not override `laid_over` is fitted afresh whenever the store changes.
-    keeps_weights = type(engine.method).laid_over is not Method.laid_over
+    keeps_weights = method_class(label.method).laid_over is not Method.laid_over
     return TrainedModel(
-        method=engine.name,
-        seed=engine.seed,
+        method=label.method,
+        seed=label.seed,
         trained_at=datetime.fromtimestamp(round(origin.trained_at), UTC),
         stale=keeps_weights and origin.trained_revision != revision,
     )

@@ -47,8 +47,12 @@ class Store:
 
     is_file = True
 
-    def __init__(self, path: Path, *, patience: float = math.inf) -> None:
-        """patience: the seconds that a writer waits for another process."""
+    def __init__(self, path: Path, *, patience: float = math.inf, checks_keys: bool = True) -> None:
+        """patience: the seconds that a writer waits for another process.
+
+        checks_keys: whether foreign keys are checked, and deletions cascade.
+        """
+        self._checks_keys = checks_keys
         self.path = path
         self._patience = patience
         self._engine: Engine | None = None
@@ -172,7 +176,7 @@ class Store:
         connection = sqlite3.connect(
             self.path, BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
         )
-        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA foreign_keys = {self._checks_keys:d}")
         connection.execute("PRAGMA cache_size = -262144")  # at most, in KiB
         return connection
 
