@@ -28,7 +28,7 @@ def _quickly():
 @pytest.fixture(scope="session")
 def scene_engine():
     """The default engine, with its policy and ranker, on the simulated scenes."""
-    with patch("tunehelm.training.taste.FEWEST_POLICY_CASES", 200):
+    with patch("tunehelm.training.taste.FEWEST_POLICY_CASES", 600):
         return Engine.fit(scene_library())
 
 

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from toys import dataset, track
 
+from tunehelm.catalog.arrays import Ragged
 from tunehelm.model.ballots import Ballots, own_votes
-from tunehelm.model.counts import Counts
+from tunehelm.model.counts import PASSAGE, Counts
 from tunehelm.model.evidence import gather
+from tunehelm.model.groups import SMOOTHING, Groups
 from tunehelm.model.likeness import Likeness
 from tunehelm.model.overlay import carried_over
 from tunehelm.model.policy import Policy, initial_weights
@@ -15,8 +17,8 @@ TRACKS = [track(id, artist) for id, artist in zip("abcde", "XYXZZ", strict=True)
 LISTS = ["abc", "abc", "dbe", "b", "d"]
 
 
-def evidence_after(history, *, ordered=True):
-    data = dataset(TRACKS, LISTS, ordered=ordered)
+def evidence_after(history, lists=LISTS, *, ordered=True):
+    data = dataset(TRACKS, lists, ordered=ordered)
     counts, rows = Counts.of(data), np.array(["abcde".index(id) for id in history])
     likeness = Likeness.of(data, np.zeros((5, 2), np.float32))
     return gather(
@@ -33,21 +35,46 @@ def counted(column):
 
 
 def test_transitions_stop_at_the_end_of_a_list():
-    evidence = evidence_after("ab")
-    assert counted(evidence["next"]) == [0, 0, 2, 0, 1]
-    assert counted(evidence["just before"]) == [2, 0, 0, 1, 0]
+    assert counted(evidence_after("ab")["next"]) == [0, 0, 2, 0, 1]
 
 
 def test_only_lists_in_the_same_order_vote_by_order():
-    assert counted(evidence_after("ab")["next in like order"]) == [0, 0, 2, 0, 0]
-    assert counted(evidence_after("db")["next in like order"]) == [0, 0, 0, 0, 1]
+    assert counted(evidence_after("ab")["next in the same order"]) == [0, 0, 1, 0, 0]
+    assert counted(evidence_after("db")["next in the same order"]) == [0, 0, 0, 0, 1]
+
+
+def test_an_earlier_track_anchors_a_list_past_one_that_was_swapped_or_added():
+    lists = ["e" * 7, "abc", "e" * 7]
+    assert (evidence_after("ad", lists)["in step at best"] > 0).tolist() == [0, 0, 1, 0, 0]
+    assert (evidence_after("ad", lists)["passed over at best"] > 0).tolist() == [0, 1, 0, 0, 0]
 
 
 def test_unordered_lists_give_co_occurrence_and_no_transitions():
     evidence = evidence_after("a", ordered=False)
     assert not evidence["next"].any()
     assert not evidence["follows the last"].any()
-    assert (evidence["in near lists"] > 0).tolist() == [True, True, True, False, False]
+    assert (evidence["in near lists"] > 0).tolist() == [1, 1, 1, 0, 0]
+
+
+def test_a_passage_joins_lists_that_are_stored_side_by_side():
+    evidence = evidence_after("a", ["a", "b", *["c"] * PASSAGE, "d"])
+    assert not evidence["in near lists"].any()
+    assert (evidence["in near passages"] > 0).tolist() == [1, 1, 1, 0, 0]
+
+
+def test_a_list_counts_by_how_likely_it_was_to_give_the_history():
+    groups = Groups.of(Ragged.of([[0, 0, 1], [0, 2, 2, 2], [1, 2]]), 3)
+    match = groups.match(np.array([0]), np.ones(1))
+    imagined = SMOOTHING * 3.5 / 9
+    likelihoods = np.array([(2 + imagined) / (3 + SMOOTHING), (1 + imagined) / (4 + SMOOTHING)])
+    order = match.nearest.argsort()
+    assert match.nearest[order].tolist() == [0, 1]
+    assert match.weights[1, order] == pytest.approx(likelihoods / likelihoods.sum())
+
+
+def test_a_track_is_overdue_once_its_own_period_has_passed():
+    overdue = evidence_after("abacde")["overdue by its period here"]
+    assert np.exp(overdue) == pytest.approx([4 / 2, 1, 1, 1, 1])
 
 
 def test_lags_count_back_from_the_end_of_the_history():

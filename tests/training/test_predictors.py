@@ -125,7 +125,7 @@ def test_phrr_places_tracks_that_are_analysed_later_and_may_keep_played_factors(
 def test_the_default_places_unplayed_tracks_whenever_they_are_analysed(
     listens, has_policy, monkeypatch
 ):
-    monkeypatch.setattr("tunehelm.training.taste.FEWEST_POLICY_CASES", 200)
+    monkeypatch.setattr("tunehelm.training.taste.FEWEST_POLICY_CASES", 450)
     data, records, withheld = styled(listens=listens)
     early = fit("default", with_sounds(data, records, ~withheld))
     later = early.laid_over(with_sounds(data, records), Fitting())

@@ -31,8 +31,10 @@ def in_turn(
     """
     dealt = rng.permutation(len(sequences)) % folds
     sessions, ages, counts = _sessions_by_age(sequences)
-    # The oldest sessions are never asked about, since nothing came before them.
-    dealt[sessions] = ages * (folds + 1) // counts[sequences.listeners[sessions]]
+    # The oldest sessions are never asked about, since nothing came before them. A random start
+    # spreads the listeners who have only a few sessions over the folds.
+    whose = sequences.listeners[sessions]
+    dealt[sessions] = (ages + rng.random(len(counts))[whose]) * (folds + 1) // counts[whose]
     is_session, lengths = sequences.listeners != NOBODY, sequences.tracks.lengths
     for fold in range(folds):
         asked = dealt == fold

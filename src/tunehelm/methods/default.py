@@ -18,6 +18,8 @@ from tunehelm.model.predictor import CNN, RIDGE
 from tunehelm.model.scenes import Scenes
 from tunehelm.model.taste import Moment, Taste
 
+WITHOUT_JAX = "JAX did not load, so this model mixes from counts, tags and sound alone."
+
 
 @dataclass(frozen=True)
 class Default(Method):
@@ -26,6 +28,7 @@ class Default(Method):
     taste: Taste
     head: Head | None = None
     verdict: Verdict | None = None  # of the head's test, if it was run
+    had_jax: bool = True
 
     settings: ClassVar[dict[str, tuple[Any, ...]]] = {
         # "tested" trains the head and keeps it if it passes its test; "on" keeps it regardless.
@@ -37,15 +40,16 @@ class Default(Method):
 
     @cached_property
     def scenes(self) -> Scenes | None:
-        return Scenes.of(self.data, self.taste.counts.neighbours.members)
+        return Scenes.of(self.data, self.taste.counts.lists.members.rows)
 
     @cached_property
     def atlas(self) -> Atlas | None:
-        policy, members = self.taste.policy, self.taste.counts.neighbours.members
+        policy, members = self.taste.policy, self.taste.counts.lists.members.rows
         return Atlas.of(self.data, members, self.scenes, policy.vectors if policy else None)
 
     @classmethod
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:
+        from tunehelm.training.jax_support import has_jax, require_jax
         from tunehelm.training.taste import fit_taste
 
         chosen = cls.chosen(fitting)
@@ -54,7 +58,9 @@ class Default(Method):
                 known = ", ".join(values)
                 raise InputError(f"The setting {name} cannot be {use!r}. Use one of: {known}.")
         if chosen["head"] == "off":
-            return cls(data, fit_taste(data, fitting.seed, fitting.progress, None, chosen["sound"]))
+            taste = fit_taste(data, fitting.seed, fitting.progress, None, chosen["sound"])
+            return cls(data, taste, had_jax=has_jax())
+        require_jax()
         return cls._fit_with_head(data, fitting, forced=chosen["head"] == "on")
 
     @classmethod
@@ -78,8 +84,8 @@ class Default(Method):
         return cls(data, taste, head if forced or (verdict and verdict.passed) else None, verdict)
 
     def start(self, context: Context) -> Moment:
-        ear = self.taste.ear_of(context.listener, context.lately, context.time)
-        return self.taste.after(context.history, ear._replace(leads=context.current_taste))
+        ear = self.taste.ear_of(context.person_in(self.data), leads=context.current_taste)
+        return self.taste.after(context.history, ear)
 
     def advance(self, state: Moment, track: int, outcome: Outcome = "finish") -> Moment:
         return state.then(track)
@@ -91,7 +97,7 @@ class Default(Method):
         return state.log_probabilities(allowed, ranked=False)
 
     def belonging(self, state: Moment, tracks: Ints) -> Floats | float:
-        person, members = state.ear.person, self.taste.counts.neighbours.members
+        person, members = state.ear.person, self.taste.counts.lists.members.rows
         own = person.appetite(self.data, tracks) if person and state.ear.leads else 0.0
         if self.scenes is None:
             return own
@@ -106,8 +112,11 @@ class Default(Method):
     def reason(self, state: Moment, track: int) -> str | None:
         return taste_reason(state, track)
 
+    def notes(self) -> list[str]:
+        return [] if self.had_jax else [WITHOUT_JAX]
+
     def findings(self) -> list[str]:
-        return self.taste.likeness.by_ear.findings()
+        return self.notes() + self.taste.likeness.by_ear.findings()
 
     def laid_over(self, data: Dataset, fitting: Fitting) -> Self:
         taste, catalog = self.taste, data.catalog

@@ -11,6 +11,7 @@ from tunehelm.errors import MissingDataError
 from tunehelm.mixing.method import Context, Fitting, Method, Outcome
 from tunehelm.model.graph_policy import GraphPolicy
 from tunehelm.model.policy import Memory
+from tunehelm.training.jax_support import require_jax
 
 
 class State(NamedTuple):
@@ -27,6 +28,7 @@ class Gru(Method):
     @classmethod
     def fit(cls, data: Dataset, fitting: Fitting) -> Self:
         require_lists(data)
+        require_jax()
         from tunehelm.training.pretraining import Design, starting_policy
 
         return cls(data, starting_policy(data, Design(), fitting.seed, fitting.progress))

@@ -13,6 +13,7 @@ from tunehelm.mixing.presets import PRESETS
 from tunehelm.model.graph_policy import GraphPolicy, Traits, guidance
 from tunehelm.model.playlist_rewards import PlaylistRewards
 from tunehelm.model.scales import plays_stand_in
+from tunehelm.training.jax_support import require_jax
 
 # Table 1, and the prediction reward alone.
 WEIGHTS = {"taste": {"taste": 1.0}} | {
@@ -60,6 +61,7 @@ class Kgrl(Gru):
     def starting_policy(cls, data: Dataset, fitting: Fitting) -> GraphPolicy:
         """The first half of a fit. Only form, pretrain, graph and induction bear on it."""
         chosen = cls._checked(data, fitting)
+        require_jax()
         from tunehelm.training.pretraining import Design, starting_policy
 
         graph, paper = chosen["graph"] and _has_graph(data), chosen["form"] == "paper"

@@ -15,6 +15,7 @@ from tunehelm.model.overlay import carried_over
 from tunehelm.model.path_graph import MOST_EDGES, Kind, PathGraph
 from tunehelm.model.path_policy import PathPolicy, Walkers
 from tunehelm.model.sound_links import relinked, sound_links
+from tunehelm.training.jax_support import require_jax
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Pgpr(Method):
         check_range("history", history, 1, MOST_EDGES)
         require_lists(data)
         links = cls._links(data)
+        require_jax()
         from tunehelm.training.pgpr import fit_pgpr
 
         policy = fit_pgpr(PathGraph.of(data, links), fitting.seed, fitting.progress)

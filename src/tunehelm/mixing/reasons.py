@@ -26,6 +26,7 @@ def taste_reason(moment: Moment, track: int) -> str | None:
     support = {
         name: taste.shares[name] * votes.weights[votes.tracks == track].sum()
         for name, votes in moment.ballots.votes.items()
+        if name in _BY_SOURCE
     }
     source = max(support, key=support.__getitem__)
     return _BY_SOURCE[source](moment, track) if support[source] else _by_likeness(moment, track)
@@ -38,10 +39,10 @@ def _by_rules(moment: Moment, track: int) -> str:
 
 
 def _by_lists(moment: Moment, track: int) -> str:
-    members, ballots = moment.taste.counts.neighbours.members, moment.ballots
-    votes = np.flatnonzero(ballots.votes["lists"].tracks == track)
-    ends = (members.offsets[ballots.nearest + 1] - members.offsets[ballots.nearest]).cumsum()
-    lists = ballots.nearest[np.searchsorted(ends, votes, "right")]
+    members, ballots = moment.taste.counts.lists.members.rows, moment.ballots
+    match = ballots.lists
+    voters = match.voters[match.tracks == track]
+    lists = match.nearest[voters[np.argsort(-match.weights[1, voters])]]
     # After the sequences come the listeners' most counted tracks.
     whose = moment.taste.data.sequences.listeners
     counted = lists.min() >= len(whose)

@@ -9,6 +9,7 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints, best
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.counts import Counts
+from tunehelm.model.groups import Match
 from tunehelm.model.person import Person
 
 # A radio station's rotation comes round within this many tracks.
@@ -16,7 +17,7 @@ LONGEST_HISTORY = 400
 RECENT = 50
 RECENT_WEIGHTS = (0.98 ** np.arange(RECENT)).astype(np.float32)
 RULE_WEIGHTS = (0.6 ** np.arange(5)).astype(np.float32)
-NEAREST_LISTS = 50
+PASSAGE_WEIGHTS = (0.92 ** np.arange(24)).astype(np.float32)
 REFRESH_SHARE = 0.25
 OWN_TRACKS, OWN_ARTISTS = 8000, 150
 
@@ -33,39 +34,41 @@ class Votes(NamedTuple):
 @dataclass(frozen=True)
 class Ballots:
     latest_first: Ints
-    similarity: Floats  # of every stored list to the history
-    nearest: Ints  # the most similar lists, nearest first
-    closeness: Floats  # their similarity, as a share of the first one's
+    lists: Match
+    passages: Match
     votes: dict[str, Votes]
-    age: int = 0  # tracks heard since the lists and the artists voted
+    age: int = 0  # tracks heard since the groups and the artists voted
 
     @classmethod
     def cast(cls, data: Dataset, counts: Counts, history: Ints, own: dict[str, Votes]) -> Self:
         latest_first = history[: -LONGEST_HISTORY - 1 : -1]
-        recent, stored = latest_first[:RECENT], counts.neighbours
+        recent, latest = latest_first[:RECENT], latest_first[: len(PASSAGE_WEIGHTS)]
         weights = RECENT_WEIGHTS[: len(recent)]
-        similarity = stored.similarity(recent, stored.rarity[recent] * weights)
-        nearest = stored.nearest(similarity, NEAREST_LISTS)
-        closeness = similarity[nearest] / similarity[nearest[:1]]
+        lists = counts.lists.match(recent, weights)
+        passages = counts.passages.match(latest, PASSAGE_WEIGHTS[: len(latest)])
         votes = {
-            "lists": Votes.of(*stored.votes(nearest, closeness**2 * stored.scales[nearest])),
+            "lists": _by_groups(lists),
+            "passages": _by_groups(passages),
             "artist": Votes.of(*_by_same_artists(data, counts, recent, weights)),
             **own,
         }
-        return cls(
-            latest_first, similarity, nearest, closeness, votes | _by_order(counts, latest_first)
-        )
+        return cls(latest_first, lists, passages, votes | _by_order(counts, latest_first))
 
     def then(self, counts: Counts, track: int) -> Self | None:
         """These ballots one track later, or None once the history has outgrown them.
 
-        The lists' votes are the dearest part of a step, and one more track hardly moves them.
+        The groups' votes are the dearest part of a step, and one more track hardly moves them.
         """
         if self.age + 1 > min(len(self.latest_first), RECENT) * REFRESH_SHARE:
             return None
         latest_first = np.append(track, self.latest_first[: LONGEST_HISTORY - 1])
         votes = self.votes | _by_order(counts, latest_first)
         return replace(self, latest_first=latest_first, votes=votes, age=self.age + 1)
+
+
+def _by_groups(match: Match) -> Votes:
+    _, likely, broad = match.weights
+    return Votes(match.tracks, ((likely + broad) / 2).take(match.voters) * match.shares)
 
 
 def _by_order(counts: Counts, latest_first: Ints) -> dict[str, Votes]:
@@ -94,9 +97,13 @@ def own_votes(counts: Counts, person: Person | None) -> dict[str, Votes]:
     if person is None:
         return dict.fromkeys(("listener", "own artists"), Votes(np.zeros(0, "i4"), np.zeros(0)))
     lasting, by_artist = person.lasting[:-1], person.artist_lasting[1:]
-    rows, artists = best(lasting, OWN_TRACKS), best(by_artist, OWN_ARTISTS)
-    rows, artists = rows[lasting[rows] > 0], artists[by_artist[artists] > 0]
+    rows, artists = _most(lasting, OWN_TRACKS), _most(by_artist, OWN_ARTISTS)
     return {
         "listener": Votes.of(person.tracks[rows], lasting[rows]),
         "own artists": Votes.of(*counts.by_artist.weighted(artists, by_artist[artists])),
     }
+
+
+def _most(weights: Floats, count: int) -> Ints:
+    some = (weights > 0).nonzero()[0]
+    return some[best(weights[some], count)]

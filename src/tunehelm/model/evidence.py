@@ -2,25 +2,23 @@
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, best
+from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import DAY_SECONDS, Dataset
 from tunehelm.catalog.tracks import Catalog
+from tunehelm.model.alignment import aligned
 from tunehelm.model.ballots import RECENT, Ballots
 from tunehelm.model.counts import Counts
 from tunehelm.model.facts import POPULARITY, SOUND, YEAR
+from tunehelm.model.groups import Match
 from tunehelm.model.likeness import Likeness
 from tunehelm.model.person import Person
-from tunehelm.model.tally import Tally
+from tunehelm.model.tally import Tally, lags_of
 
 # A value for each candidate, or one that they all share.
 Evidence = dict[str, Floats | float]
 
 RULE_DECAYS = (np.array([[0], [0.8], [0.97]]) ** np.arange(12)).astype(np.float32)
-REACH = 6
-STEPS = np.r_[-REACH:0, 1 : REACH + 1]
-BEFORE, NEXT, LATER = range(3)
-SIDES = np.select([STEPS < 0, STEPS == 1], [BEFORE, NEXT], LATER)[:, None]
-NEAREST_PLACES = 200
+SHARE_SCALE, PRESENCE_SCALE = 30_000, 300  # one over the least vote that is told from none
 ROTATION_WEIGHTS = 0.85 ** np.arange(12)
 
 
@@ -28,13 +26,14 @@ def gather(
     data: Dataset, counts: Counts, likeness: Likeness, ballots: Ballots, tracks: Ints
 ) -> Evidence:
     """The evidence for distinct `tracks` after a history that is not empty."""
-    tally, history = Tally(tracks, len(data.catalog) + 1), ballots.latest_first
+    tally, history = Tally(tracks, len(data.catalog)), ballots.latest_first
     return (
         _votes(ballots, tally)
         | _rules(counts, history, tally)
-        | _similar_lists(counts, ballots, tally)
-        | _same_places(data, counts, ballots, tally)
-        | _repeats(history, tally)
+        | _in_groups("lists", ballots.lists, tally)
+        | _in_groups("passages", ballots.passages, tally)
+        | aligned(data, counts, ballots, tally)
+        | _repeats(counts, history, tracks, tally)
         | _artists(data, history, tracks)
         | _releases(data.catalog, history[0], tracks)
         | _popularity(data, counts, history, tracks)
@@ -73,58 +72,32 @@ def _rules(counts: Counts, history: Ints, tally: Tally) -> Evidence:
     return {"follows the last": last, "follows the last few": near, "follows the history": far}
 
 
-def _similar_lists(counts: Counts, ballots: Ballots, tally: Tally) -> Evidence:
-    nearest, closeness = ballots.nearest, ballots.closeness
-    offsets = counts.neighbours.members.offsets
-    table = tally.table(ballots.votes["lists"].tracks, offsets[nearest + 1] - offsets[nearest])
-    weights = np.array([closeness**8, closeness**2, 1 / np.arange(1, len(nearest) + 1)], "f4")
-    sharp, broad, ranked = np.log1p(100 * (weights / weights.sum(1, keepdims=True)) @ table)
-    best_match = (
-        ballots.similarity[nearest[:1]].sum() / min(len(ballots.latest_first), RECENT) ** 0.5
-    )
+def _in_groups(name: str, match: Match, tally: Tally) -> Evidence:
+    slots = tally.slots.take(match.tracks)
+    hits = (slots > 0).nonzero()[0]
+    slots, shares = slots.take(hits), match.shares.take(hits)
+    weights = match.weights.take(match.voters.take(hits), axis=1)
+    votes = (*(weights * (shares * SHARE_SCALE)), weights[1] * PRESENCE_SCALE)
+    totals = [np.bincount(slots, it, tally.size)[1:] for it in votes]
+    nearest, near, many, present = np.log1p(totals)
     return {
-        "in the nearest lists": sharp,
-        "in near lists": broad,
-        "in near lists by rank": ranked,
-        "best list's similarity": np.log1p(best_match),
+        f"share of the nearest {name}": nearest,
+        f"share of near {name}": near,
+        f"share of many {name}": many,
+        f"in near {name}": present,
+        f"doubt among {name}": -np.log(match.weights[1] @ match.weights[1] + 1e-3),
+        f"best fit of {name}": np.arcsinh(match.top),
     }
 
 
-def _same_places(data: Dataset, counts: Counts, ballots: Ballots, tally: Tally) -> Evidence:
-    """What stood around the last track elsewhere, weighted by how like this history that was."""
-    history = ballots.latest_first
-    places = counts.places[history[0]]
-    similarity = ballots.similarity.take(counts.entry_lists.take(places))
-    chosen = best(similarity, NEAREST_PLACES)
-    around = counts.around(data.sequences.tracks, places[chosen], STEPS)
-    by_list = (similarity[chosen] / max(ballots.similarity[ballots.nearest[:1]].sum(), 1e-9)) ** 4
-    # How many of the tracks just before that place were also played just now.
-    matches = (around[:REACH] == history[1 : REACH + 3, None, None]).any(0).sum(0)
-    cells = (tally.slots.take(around) + SIDES * tally.size).ravel()
-
-    def by_side(weights: Floats | None) -> Floats:
-        spread = weights if weights is None else np.broadcast_to(weights, around.shape).ravel()
-        return np.log1p(np.bincount(cells, spread, 3 * tally.size).reshape(3, -1)[:, 1:])
-
-    plain, in_lists, in_order = by_side(None), by_side(30 * by_list), by_side(matches**2.0)
-    return {
-        "like places": np.log1p(by_list.sum()),
-        "just before": plain[BEFORE],
-        "next": plain[NEXT],
-        "share of next": np.expm1(plain[NEXT]) / (len(chosen) + 0.5),
-        "before in like lists": in_lists[BEFORE],
-        "next in like lists": in_lists[NEXT],
-        "later in like lists": in_lists[LATER],
-        "next in like order": in_order[NEXT],
-        "later in like order": in_order[LATER],
-    }
-
-
-def _repeats(history: Ints, tally: Tally) -> Evidence:
+def _repeats(counts: Counts, history: Ints, tracks: Ints, tally: Tally) -> Evidence:
     """Whether a track is due to come round again."""
     slots = tally.slots[history]
-    lags = _lags(slots, tally.size)[1:]
-    seen = lags > 0
+    lags = lags_of(slots, tally.size)[1:]
+    seen, times, usual = lags > 0, tally.total(history), counts.periods.take(tracks)
+    oldest = len(history) + 1 - lags_of(slots[::-1], tally.size)[1:]
+    own_periods = np.maximum(oldest - lags, 1) / np.maximum(times - 1, 1)
+    log_lags = np.log(np.maximum(lags, 1))
     # The periods at which the last few tracks came round.
     ages, latest = np.arange(len(history)), history[: len(ROTATION_WEIGHTS), None]
     earlier = (latest == history) & (ages > ages[: len(latest), None])
@@ -136,7 +109,11 @@ def _repeats(history: Ints, tally: Tally) -> Evidence:
         "seen": seen.astype(np.float32),
         "lag": np.log1p(lags),
         "just seen": seen * 0.9**lags,
-        "times seen": np.log1p(tally.total(history)),
+        "times seen": np.log1p(times),
+        "replayed": counts.replays.take(tracks),
+        "usual period": usual,
+        "overdue by the usual period": seen * (log_lags - usual),
+        "overdue by its period here": (times > 1) * (log_lags - np.log(own_periods)),
         "exactly due": seen * ((fit * fit) ** 2 @ weights),
         "about due": seen * (fit @ weights),
         "followed the last here": np.log1p(tally.total(followers)),
@@ -150,7 +127,7 @@ def _repeats(history: Ints, tally: Tally) -> Evidence:
 def _artists(data: Dataset, history: Ints, tracks: Ints) -> Evidence:
     artists, albums = data.catalog.artists, data.catalog.albums.first
     heard, own = artists.first[history] + 1, artists.first[tracks] + 1
-    lags = _lags(heard, len(artists) + 1)[own] * (own > 0)
+    lags = lags_of(heard, len(artists) + 1)[own] * (own > 0)
     same_album = (albums[history[:RECENT], None] == albums[tracks]).sum(0) * (albums[tracks] >= 0)
     return {
         "artist lag": np.log1p(lags),
@@ -199,10 +176,3 @@ def _likeness(likeness: Likeness, recent: Ints, tracks: Ints) -> Evidence:
         "odd popularity": np.log1p(oddness[:, POPULARITY]),
         "popularity": own_values[:, POPULARITY],
     }
-
-
-def _lags(latest_first: Ints, size: int) -> Ints:
-    """For each number below `size`, how many steps ago it last came; 0 if it did not."""
-    lags = np.zeros(size, np.int32)
-    lags[latest_first[::-1]] = np.arange(len(latest_first), 0, -1)
-    return lags

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.lib.format import open_memmap
 
 from tunehelm.errors import InputError
 
@@ -57,7 +58,7 @@ def load_folder(folder: Path, kind: type[T]) -> T:
             return build(get_args(hint)[0], node)
         if get_origin(hint) is np.ndarray:
             if node not in arrays:
-                arrays[node] = np.asarray(np.load(folder / Path(node).name, mmap_mode="r"))
+                arrays[node] = np.asarray(open_memmap(str(folder / Path(node).name), "r"))
             return arrays[node]
         if get_origin(hint) is dict:
             return {key: build(get_args(hint)[1], item) for key, item in node.items()}

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, Ragged, best
+from tunehelm.catalog.arrays import Floats, Ints, Ragged, best, distinct
 from tunehelm.catalog.dataset import Dataset
 
 # A hit is in thousands of lists and says little about any of them, so a sample serves.
@@ -21,12 +21,8 @@ class Neighbours:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        return cls.over(data.lists()[0], len(data.catalog))
-
-    @classmethod
-    def over(cls, entries: Ragged, size: int) -> Self:
-        """Index lists of any items that are numbered below `size`, such as artists."""
-        pairs = np.unique(entries.owners.astype(np.int64) * size + entries.values)
+        entries, size = data.lists()[0], len(data.catalog)
+        pairs = distinct(entries.owners.astype(np.int64) * size + entries.values)
         owners, tracks = np.divmod(pairs, size)
         members = Ragged.grouped(owners, tracks, len(entries))
         # A list of one track has nothing else to vote for.

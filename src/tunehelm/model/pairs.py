@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, Ragged, offsets_of
+from tunehelm.catalog.arrays import Floats, Ints, Ragged, offsets_of, spans
 from tunehelm.catalog.dataset import Sequences
 
 
@@ -30,6 +30,11 @@ class Pairs:
             lengths = np.minimum(lengths, keep)
         rows = Ragged(offsets_of(lengths), matrix.indices[kept].astype(np.int32))
         return cls(rows, matrix.data[kept].astype(np.float32))
+
+    def heads(self, most: int) -> "Pairs":
+        """The first `most` entries of each row."""
+        rows = self.rows.heads(most)
+        return Pairs(rows, self.weights[spans(self.rows.offsets[:-1], rows.lengths)])
 
     def row(self, row: int) -> tuple[Ints, Floats]:
         span = self.rows.span(row)

@@ -1,6 +1,7 @@
 """One listener's long-term taste, as it stands at one hour."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset, Marks, clock_hands, faded
 from tunehelm.catalog.lately import Lately
+from tunehelm.catalog.tracks import Labels
 
 # A rating of 1 multiplies a track's odds by e to this power, and one of -1 divides them.
 RATING_PULL = 1.0
@@ -36,9 +38,11 @@ class Person:
     plays: Floats
     lasting: Floats  # faded plays and likes
     last_times: Floats  # of a play; NaN if there is none
-    artist_lasting: Floats
-    leanings: Floats  # what skips, ratings and the hour add to each catalogue track's log-odds
     latest: float  # the time of their latest play; NaN if there is none
+    stars: Floats
+    skipped: Floats
+    timely: Floats  # plays at this hour of day, less those at the opposite one
+    artists: Labels  # the catalogue's
 
     @classmethod
     def of(cls, data: Dataset, listener: int, lately: Lately, now: float) -> Self | None:
@@ -70,22 +74,32 @@ class Person:
         hand = clock_hands(now)
         timely = total(heard.hours[own] @ hand, clock_hands(fresh.times) @ hand)
         skipped = _sums(at_skips, skips.values, size)
-        artists = np.append(data.catalog.artists.first[tracks] + 1, 0)
-
-        def by_artist(values: Floats) -> Floats:
-            return _sums(artists, values * (artists > 0), len(data.catalog.artists) + 1)
-
-        artist_plays = by_artist(plays)
-        artist_liking = ARTIST_SKIP_PULL * _kept(
-            artist_plays, by_artist(skipped), EXCUSED_ARTIST_SKIPS
+        return cls(
+            tracks, plays, lasting, last_times, latest, stars, skipped, timely, data.catalog.artists
         )
+
+    @cached_property
+    def artist_lasting(self) -> Floats:
+        return self._by_artist(self.lasting)
+
+    @cached_property
+    def leanings(self) -> Floats:
+        """What skips, ratings and the hour add to each catalogue track's log-odds."""
         # Against their usual hours, since everything is played more in the evening.
-        usual = timely.sum() / max(plays.sum(), 1)
-        artist_liking += HOUR_PULL * by_artist(timely - usual * plays) / (artist_plays + HOUR_DOUBT)
-        liking = RATING_PULL * stars + SKIP_PULL * _kept(plays, skipped, EXCUSED_SKIPS)
-        leanings = artist_liking.astype(np.float32).take(data.catalog.artists.first + 1)
-        leanings[tracks] += liking[:-1]
-        return cls(tracks, plays, lasting, last_times, by_artist(lasting), leanings, latest)
+        usual = self.timely.sum() / max(self.plays.sum(), 1)
+        plays, skipped, timely = map(
+            self._by_artist, (self.plays, self.skipped, self.timely - usual * self.plays)
+        )
+        by_artist = ARTIST_SKIP_PULL * _kept(plays, skipped, EXCUSED_ARTIST_SKIPS)
+        by_artist += HOUR_PULL * timely / (plays + HOUR_DOUBT)
+        own = RATING_PULL * self.stars + SKIP_PULL * _kept(self.plays, self.skipped, EXCUSED_SKIPS)
+        leanings = by_artist.astype(np.float32).take(self.artists.first + 1)
+        leanings[self.tracks] += own[:-1]
+        return leanings
+
+    def _by_artist(self, values: Floats) -> Floats:
+        artists = np.append(self.artists.first[self.tracks] + 1, 0)
+        return _sums(artists, values * (artists > 0), len(self.artists) + 1)
 
     def rows_of(self, tracks: Ints) -> Ints:
         rows = np.searchsorted(self.tracks, tracks)

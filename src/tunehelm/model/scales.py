@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, project
+from tunehelm.catalog.arrays import Floats, Ints, project, run_starts
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.catalog.tracks import Catalog, Labels
 from tunehelm.model.measured import energy_ranks
@@ -54,11 +54,12 @@ class Attribute:
     @classmethod
     def of(cls, values: Floats, reference: Ints) -> Self:
         """reference: the tracks among which values are ranked. NaN is unknown."""
-        known = values[reference][np.isfinite(values[reference])]
-        distinct = np.unique(known)
-        floors = distinct[:: len(distinct) // MOST_LEVELS + 1]
+        known = values.take(reference)
+        known = np.sort(known[np.isfinite(known)])
+        steps = known[run_starts(known)]
+        floors = steps[:: len(steps) // MOST_LEVELS + 1]
         levels = np.where(np.isfinite(values), np.searchsorted(floors, values, "right"), UNKNOWN)
-        floored = floors[np.searchsorted(floors, known, "right") - 1]
+        floored = floors.repeat(np.diff(known.searchsorted(floors), append=len(known)))
         return cls(Scale.of(floors, floored), levels.astype(np.uint8))
 
 

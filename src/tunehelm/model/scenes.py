@@ -22,6 +22,7 @@ CONTENT_WEIGHT, OWN_CONTENT_WEIGHT = 0.8, 0.3
 SHARPNESS = 8
 # The nearest lists vote until they have cast about this many votes.
 VOTES = 15_000
+MOST_VOTERS = 100_000  # a sample of the lists shows the scenes as well
 # A short list casts no more for each track than one of this length.
 SHORT_LIST = 50
 # Beside the lists' own tracks, so that unplayed tracks can belong too.
@@ -39,7 +40,8 @@ WEIGHT = 2
 
 @dataclass(frozen=True)
 class Scenes:
-    lists: Floats  # a unit vector for each list: its artists, then its content
+    voters: Ints  # the lists that vote
+    lists: Floats  # a unit vector for each of those: its artists, then its content
     tracks: Floats  # for each track, the direction of its own and its artist's lists
     content: Floats  # a unit vector of each track's own sound and genres
     doubt: Floats
@@ -64,7 +66,8 @@ class Scenes:
         tracks = unit_length(held.T @ lists + credits @ of_artist)
         tracks[:, ARTIST_AXES:] += OWN_CONTENT_WEIGHT * content
         doubt = DOUBT_WEIGHT * np.log1p(DOUBT_LISTS / np.maximum(data.occurrences, 1))
-        return cls(lists, tracks, content, doubt)
+        voters = np.sort(np.random.default_rng(0).permutation(len(members))[:MOST_VOTERS])
+        return cls(voters, lists[voters], tracks, content, doubt)
 
     def belonging(self, data: Dataset, members: Ragged, history: Ints, tracks: Ints) -> Floats:
         """0 for tracks at the core of the history's scene, and less the further out they lie."""
@@ -85,7 +88,7 @@ class Scenes:
         """What the nearest lists give to their own tracks, and to all tracks by their artists."""
         closeness = self.lists @ direction
         near = best(closeness, VOTES * len(members) // len(members.values) + 1)
-        places, lengths = members.locate(near)
+        places, lengths = members.locate(self.voters[near])
         votes = (softmax(closeness[near]) / np.maximum(lengths, SHORT_LIST)).repeat(lengths)
         votes /= max(votes.sum(), 1e-30)
         voted, artists = members.values[places], data.catalog.artists

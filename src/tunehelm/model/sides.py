@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, Ragged, best
+from tunehelm.catalog.arrays import Floats, Ints, Ragged, best, distinct
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.rewards import unit_length
 
@@ -54,8 +54,9 @@ def _with_the_alike(sides: Ints, vectors: Floats) -> Ints:
 
 def _played_together(data: Dataset, placed: Ints, size: int) -> Floats:
     """The cosine between two artists' sessions and playlists."""
-    entries = data.sequences.tracks
-    lists = Ragged(entries.offsets, placed[entries.values] + 1).matrix(size + 1)[:, 1:]
+    entries, artists = data.sequences.tracks, placed.take(data.sequences.tracks.values)
+    kept = np.flatnonzero(artists != UNPLACED)
+    lists = Ragged(distinct(kept.searchsorted(entries.offsets)), artists[kept]).matrix(size)
     lists.sum_duplicates()
     lists = lists.log1p()
     lists = lists * (lists.sum(1)[:, None] + 1) ** -0.5

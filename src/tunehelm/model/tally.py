@@ -6,7 +6,10 @@ from tunehelm.catalog.arrays import Floats, Ints
 
 
 class Tally:
-    """A counter for each of `tracks`, which are distinct. Votes for other tracks are dropped."""
+    """A counter for each of `tracks`. Votes for other tracks are dropped.
+
+    A track that is there several times gets all its votes in one of its counters.
+    """
 
     def __init__(self, tracks: Ints, catalog_size: int) -> None:
         self.size = len(tracks) + 1
@@ -22,3 +25,10 @@ class Tally:
         cells = self.slots.take(tracks) + (np.arange(len(lengths)) * self.size).repeat(lengths)
         totals = np.bincount(cells, weights, len(lengths) * self.size)
         return totals.reshape(len(lengths), self.size)[:, 1:].astype(np.float32)
+
+
+def lags_of(latest_first: Ints, size: int) -> Ints:
+    """For each number below `size`, how many steps ago it last came; 0 if it did not."""
+    lags = np.zeros(size, np.int32)
+    lags[latest_first[::-1]] = np.arange(len(latest_first), 0, -1)
+    return lags

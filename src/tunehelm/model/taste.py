@@ -6,13 +6,13 @@ can raise.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax, project, softmax
+from tunehelm.catalog.arrays import Floats, Ints, best, log_softmax, project
 from tunehelm.catalog.dataset import Dataset
-from tunehelm.catalog.lately import Lately
 from tunehelm.model.ballots import RECENT, RECENT_WEIGHTS, Ballots, Votes, own_votes
 from tunehelm.model.by_ear import floored
 from tunehelm.model.counts import Counts
@@ -33,6 +33,7 @@ PRIOR_SHARES = {
     "policy": 0.0,
     "likeness": 0.45,
     "lists": 0.2,
+    "passages": 0.0,
     "rules": 0.2,
     "artist": 0.08,
     "repeat": 0.01,
@@ -44,10 +45,9 @@ PRIOR_SHARES = {
 class Ear(NamedTuple):
     """Who is listening. It stays the same throughout a mix."""
 
-    listener: int
     person: Person | None
     votes: dict[str, Votes]
-    leads: bool = False  # whether their taste, and not a seed, is what was asked for
+    leads: bool  # whether their taste, and not a seed, is what was asked for
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,8 @@ class Taste:
     policy: Policy | None = None
     ranker: dict[str, Floats] | None = None
 
-    def ear_of(self, listener: int, lately: Lately, now: float) -> Ear:
-        person = Person.of(self.data, listener, lately, now)
-        return Ear(listener, person, own_votes(self.counts, person))
+    def ear_of(self, person: Person | None, *, leads: bool = False) -> Ear:
+        return Ear(person, own_votes(self.counts, person), leads)
 
     def after(self, history: Ints, ear: Ear, memory: Memory | None = None) -> "Moment":
         """memory: the policy's after this history, if it is already known."""
@@ -91,7 +90,7 @@ class Moment:
     def log_probabilities(self, tracks: Ints, *, ranked: bool = True) -> Floats:
         """Over `tracks`, which are distinct."""
         spread = self.spread(tracks)
-        first = self.first_stage(spread, Tally(tracks, len(self.taste.data.catalog)))
+        first = self.first_stage(tracks, spread)
         scores = np.log(first)
         if ranked and self.taste.ranker is not None and len(self.history):
             top = best(first, CANDIDATES)
@@ -103,29 +102,41 @@ class Moment:
             scores += person.leanings.take(tracks)
         return scores
 
-    def spread(self, tracks: Ints) -> dict[str, Floats]:
-        """The sources that give every track some probability."""
+    def spread(self, tracks: Ints, stand_for: Floats | None = None) -> dict[str, Floats]:
+        """The sources that give every track some probability.
+
+        stand_for: where `tracks` is a sample, how many tracks each one stands for.
+        """
         taste, likeness = self.taste, self.taste.likeness
         sources = {}
         if taste.policy and self.memory and len(self.history):
-            sources["policy"] = softmax(taste.policy.logits(self.memory, tracks))
+            sources["policy"] = _chances(taste.policy.logits(self.memory, tracks), stand_for)
         if taste.shares["likeness"] or not sources:
             recent = self.ballots.latest_first[:RECENT]
             mean = unit_length(RECENT_WEIGHTS[: len(recent)] @ likeness.vectors[recent])
             logits = project(likeness.vectors, tracks, LIKENESS_SHARPNESS * mean)
-            sources["likeness"] = softmax(logits + likeness.prior.take(tracks))
+            sources["likeness"] = _chances(logits + likeness.prior.take(tracks), stand_for)
         return sources
 
-    def first_stage(self, spread: dict[str, Floats], tally: Tally) -> Floats:
-        shares = self.taste.shares if len(self.history) else PRIOR_SHARES
-        votes = self.ballots.votes
-        total = tally.total(
-            np.concatenate([vote.tracks for vote in votes.values()]),
-            np.concatenate([vote.weights * shares[name] for name, vote in votes.items()]),
-        )
+    @property
+    def shares(self) -> dict[str, float]:
+        return self.taste.shares if len(self.history) else PRIOR_SHARES
+
+    @cached_property
+    def votes(self) -> Votes:
+        """The votes of all the counts, each at its source's share."""
+        cast = self.ballots.votes
+        tracks = np.concatenate([votes.tracks for votes in cast.values()])
+        weights = [votes.weights * self.shares[name] for name, votes in cast.items()]
+        return Votes(tracks, np.concatenate(weights))
+
+    def first_stage(
+        self, tracks: Ints, spread: dict[str, Floats], stand_for: Floats | None = None
+    ) -> Floats:
+        total = Tally(tracks, len(self.taste.data.catalog)).total(*self.votes)
         for name, probabilities in spread.items():
-            total += shares[name] * probabilities
-        return total / total.sum() + LEAST_PROBABILITY
+            total += self.shares[name] * probabilities
+        return _normalised(total, stand_for) + LEAST_PROBABILITY
 
     def evidence(self, tracks: Ints, first_stage: Floats, broad: Floats) -> Floats:
         """The ranker's inputs, as (tracks, inputs). The first is the first stage's score."""
@@ -142,3 +153,11 @@ class Moment:
 def broadest(spread: dict[str, Floats]) -> Floats:
     """The policy's probabilities, or those of likeness where there is no policy."""
     return next(iter(spread.values()))
+
+
+def _chances(logits: Floats, stand_for: Floats | None) -> Floats:
+    return _normalised(np.exp(logits - logits.max()), stand_for)
+
+
+def _normalised(odds: Floats, stand_for: Floats | None) -> Floats:
+    return odds / (odds.sum() if stand_for is None else odds @ stand_for)

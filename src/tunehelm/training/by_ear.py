@@ -10,6 +10,7 @@ from tunehelm.model.by_ear import TAGS, ByEar
 from tunehelm.model.overlay import carried_over
 from tunehelm.model.predictor import CNN, NAMES, RIDGE, Predictor
 from tunehelm.progress import Progress
+from tunehelm.training.jax_support import has_jax
 from tunehelm.training.predictors import FEWEST_SONGS, fit_predictor
 from tunehelm.training.wmf import Factorised
 
@@ -45,7 +46,8 @@ def fit_by_ear(data: Dataset, wmf: Factorised, use: str, seed: int, progress: Pr
         predictor = fit_predictor(kind, sounds, tracks, wmf, tracks, rng, progress)
         return predictor.followed_by(mean, np.eye(len(mean)) / size)
 
-    kinds = [use] if use in NAMES else [RIDGE, CNN] if len(played) >= FEWEST_FOR_CNN else [RIDGE]
+    tries_cnn = len(played) >= FEWEST_FOR_CNN and has_jax()
+    kinds = [use] if use in NAMES else [RIDGE, CNN] if tries_cnn else [RIDGE]
     guesses: dict[str, list[Floats]] = {name: [] for name in (TAGS, *kinds)}
     folds = _folds(data.catalog, played, rng)
     for held in folds:

@@ -9,9 +9,10 @@ import numpy as np
 from tunehelm.catalog.arrays import Floats, Ints, best
 from tunehelm.catalog.dataset import NOBODY, Sequences
 from tunehelm.catalog.lately import Lately
-from tunehelm.model.tally import Tally
+from tunehelm.model.person import Person
 from tunehelm.model.taste import PRIOR_SHARES, Moment, Taste, broadest
 from tunehelm.progress import Progress
+from tunehelm.training.stand_ins import StandIns
 
 # The ranker sees the true track, its strongest rivals, and a sample that stands for all the rest.
 RIVALS, SAMPLED = 24, 23
@@ -36,27 +37,28 @@ class Contests:
 
 def walk(taste: Taste, sequences: Sequences, entries: Ints) -> Iterator[Case]:
     """The case of each entry. They come in rising order, so each sequence is read once."""
-    tracks, owners = sequences.tracks.values, sequences.tracks.owners
-    reached, memory, ear = -1, None, taste.ear_of(NOBODY, Lately(), np.nan)
-    for entry in entries:
-        start, listener = (
-            sequences.tracks.offsets[owners[entry]],
-            sequences.listeners[owners[entry]],
-        )
+    tracks, offsets = sequences.tracks.values, sequences.tracks.offsets
+    owners = offsets.searchsorted(entries, "right") - 1
+    reached, memory, whose, ear = -1, None, NOBODY, taste.ear_of(None)
+    for entry, start, listener in zip(
+        entries, offsets[owners], sequences.listeners[owners], strict=True
+    ):
         if reached <= start:
             reached, memory = start, None
         memory = taste.policy.after(tracks[reached:entry], memory) if taste.policy else None
         reached = entry
-        if listener != ear.listener:
-            ear = taste.ear_of(int(listener), Lately(), np.nan)
+        if listener != whose:
+            whose = int(listener)
+            ear = taste.ear_of(Person.of(taste.data, whose, Lately(), np.nan))
         yield Case(taste.after(tracks[start:entry], ear, memory), int(tracks[entry]))
 
 
-def fit_shares(cases: Iterator[Case], everything: Ints) -> dict[str, float]:
+def fit_shares(cases: Iterator[Case], stand_ins: StandIns) -> dict[str, float]:
     """The mixture that makes the true tracks likeliest, by expectation-maximisation."""
     rows = []
     for moment, target in cases:
-        row = {name: spread[target] for name, spread in moment.spread(everything).items()}
+        tracks, stand_for, place = stand_ins.for_case(moment, target)
+        row = {name: spread[place] for name, spread in moment.spread(tracks, stand_for).items()}
         for name, votes in moment.ballots.votes.items():
             row[name] = votes.weights[votes.tracks == target].sum()
         rows.append([row.get(name, 0) for name in PRIOR_SHARES])
@@ -74,18 +76,18 @@ def fit_shares(cases: Iterator[Case], everything: Ints) -> dict[str, float]:
 def hold_contests(
     cases: Iterator[Case],
     count: int,
-    everything: Ints,
+    stand_ins: StandIns,
     rng: np.random.Generator,
     progress: Progress,
 ) -> Contests:
-    tally = Tally(everything, len(everything))
     evidence, logits = np.zeros(0), np.zeros((count, 1 + RIVALS + SAMPLED), np.float32)
     for number, (moment, target) in enumerate(cases):
-        spread = moment.spread(everything)
-        first = moment.first_stage(spread, tally)
-        tracks, logits[number] = _contestants(first, target, rng)
-        distinct, places = np.unique(tracks, return_inverse=True)
-        rows = moment.evidence(distinct, first[distinct], broadest(spread)[distinct])[places]
+        tracks, stand_for, place = stand_ins.for_case(moment, target)
+        spread = moment.spread(tracks, stand_for)
+        first = moment.first_stage(tracks, spread, stand_for)
+        chosen, logits[number] = _contestants(first, first * stand_for, place, rng)
+        once, places = np.unique(chosen, return_inverse=True)
+        rows = moment.evidence(tracks[once], first[once], broadest(spread)[once])[places]
         if number == 0:
             evidence = np.empty((count, *rows.shape), np.float16)
         evidence[number] = rows
@@ -94,14 +96,17 @@ def hold_contests(
     return Contests(evidence, logits)
 
 
-def _contestants(first: Floats, target: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
+def _contestants(
+    first: Floats, masses: Floats, target: int, rng: np.random.Generator
+) -> tuple[Ints, Floats]:
+    """masses: each track's probability, together with that of the tracks that it stands for."""
     others = first.copy()
     others[target] = 0
-    rivals = best(others, RIVALS)
-    scores = np.log(np.append(first[target], others[rivals]) + 1e-37)
-    others[rivals] = 0
-    bounds = others.cumsum(dtype=np.float64)
+    named = np.concatenate([[target], best(others, RIVALS)])
+    scores = np.log(masses[named] + 1e-37)
+    masses[named] = 0
+    bounds = masses.cumsum(dtype=np.float64)
     slice_mass = bounds[-1] / SAMPLED
-    sampled = np.searchsorted(bounds, (np.arange(SAMPLED) + rng.random(SAMPLED)) * slice_mass)
-    tracks = np.concatenate([[target], rivals, sampled])
-    return tracks, np.append(scores, np.full(SAMPLED, np.log(slice_mass + 1e-37)))
+    sampled = bounds.searchsorted((np.arange(SAMPLED) + rng.random(SAMPLED)) * slice_mass)
+    sampled_scores = np.full(SAMPLED, np.log(slice_mass + 1e-37))
+    return np.concatenate([named, sampled]), np.concatenate([scores, sampled_scores])

@@ -16,7 +16,7 @@ from tunehelm.training.head_trial import FURTHEST, TRAVELS, curves, judge
 SHORTEST_LIST, FEWEST_LISTS = 4, 20
 TRAINING_MIXES, TEST_MIXES = 200, 40  # the second is for each position of each slider
 TOO_LITTLE = (
-    f"The head needs about {10 * FEWEST_LISTS} playlists or sessions of {SHORTEST_LIST} tracks or "
+    f"The head needs about {5 * FEWEST_LISTS} playlists or sessions of {SHORTEST_LIST} tracks or "
     "more, and 100 tracks that differ in sound, popularity or year. Import more, or use head=off."
 )
 

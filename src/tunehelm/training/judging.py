@@ -5,38 +5,42 @@ On entries that they had seen, the ranker would learn to trust leaked counts.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Bools, Floats, Ints
-from tunehelm.catalog.dataset import Sequences
+from tunehelm.catalog.arrays import Bools, Floats
+from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.taste import PRIOR_SHARES, Taste
 from tunehelm.progress import Progress
 from tunehelm.training.cases import Case, fit_shares, hold_contests, walk
-from tunehelm.training.ranker import fit_ranker
+from tunehelm.training.folds import Fold
+from tunehelm.training.jax_support import has_jax
+from tunehelm.training.stand_ins import StandIns
 
 SHARE_CASES = 1000
 
 
-class Fold(NamedTuple):
-    taste: Taste
-    entries: Ints  # to predict, in rising order; `taste` has not seen them
-
-
 def fit_judges(
-    folds: Sequence[Fold], sequences: Sequences, rng: np.random.Generator, progress: Progress
-) -> tuple[dict[str, float], dict[str, Floats]]:
-    """The shares, and the ranker's weights."""
-    everything = np.arange(len(folds[0].taste.data.catalog))
-    count = sum(len(fold.entries) for fold in folds)
+    data: Dataset,
+    folds: Sequence[Fold],
+    tastes: Sequence[Taste],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[dict[str, float], dict[str, Floats] | None]:
+    """The shares, and the ranker's weights. tastes: for each fold, one that has not seen it."""
+    count = sum(len(fold.cases) for fold in folds)
+    stand_ins = StandIns.of(data, count, rng)
 
     def cases(step: int, shares: dict[str, float]) -> Iterator[Case]:
-        for taste, entries in folds:
-            yield from walk(replace(taste, shares=shares), sequences, entries[::step])
+        for fold, taste in zip(folds, tastes, strict=True):
+            yield from walk(replace(taste, shares=shares), data.sequences, fold.cases[::step])
 
-    shares = fit_shares(cases(-(-count // SHARE_CASES), PRIOR_SHARES), everything)
-    contests = hold_contests(cases(1, shares), count, everything, rng, progress)
+    shares = fit_shares(cases(-(-count // SHARE_CASES), PRIOR_SHARES), stand_ins)
+    if not has_jax():
+        return shares, None
+    from tunehelm.training.ranker import fit_ranker
+
+    contests = hold_contests(cases(1, shares), count, stand_ins, rng, progress)
     return shares, fit_ranker(contests, _checked(count), rng, progress)
 
 

@@ -61,13 +61,14 @@ class PolicyTrainer:
         *,
         mean_width: int = WIDTH,
         induces: bool = True,
+        most_batches: int = MOST_BATCHES,
     ) -> None:
         """events: about how many entries it will learn from. mean_width: 0 for a GRU alone."""
         self._rng = rng
         # Little data needs small batches, or it gets too few steps.
         self._streams = 128 if events > 100_000 else 64 if events > 10_000 else 16
         per_batch = self._streams * STEPS_PER_BATCH
-        self._batches = int(np.clip(PASSES * events / per_batch, FEWEST_BATCHES, MOST_BATCHES))
+        self._batches = int(np.clip(PASSES * events / per_batch, FEWEST_BATCHES, most_batches))
         weights = policy.initial_weights(rng, WIDTH, mean_width, WIDTH, induces=induces)
         inputs = parts.facts.shape[1] + parts.factors.shape[1]
         weights["inputs"] = rng.standard_normal((inputs, WIDTH), np.float32) * 0.1
@@ -95,8 +96,11 @@ class PolicyTrainer:
         progress("Training the policy", 1)
         return self.policy_of(parts)
 
-    def fine_tune(self, parts: Parts, lists: tuple[Ragged, Bools], progress: Progress) -> Policy:
-        batches = int(self._batches * FINE_TUNING_SHARE)
+    def fine_tune(
+        self, parts: Parts, lists: tuple[Ragged, Bools], progress: Progress, new_share: float = 0
+    ) -> Policy:
+        """new_share: of `lists`, which `fit` did not see."""
+        batches = int(self._batches * max(FINE_TUNING_SHARE, new_share))
         for done in self._train(parts, lists, batches, FINE_TUNING_PACE):
             progress("Fine-tuning on all the data", done / batches)
         return self.policy_of(parts)

@@ -13,6 +13,7 @@ from tunehelm.model.predictor import (
     summaries,
 )
 from tunehelm.progress import Progress
+from tunehelm.training.jax_support import require_jax
 from tunehelm.training.wmf import Factorised
 
 FEWEST_SONGS = 30
@@ -35,7 +36,8 @@ def fit_predictor(
     tracks, columns = tracks[kept], columns[kept]
     if kind != CNN:
         return fit_ridge(audio, tracks, wmf.songs[columns])
-    from tunehelm.training.cnn import Targets, fit_cnn  # `phrr` needs no JAX without sound
+    require_jax()
+    from tunehelm.training.cnn import Targets, fit_cnn
 
     return fit_cnn(audio, tracks, Targets.of(wmf, columns), rng, progress)
 
