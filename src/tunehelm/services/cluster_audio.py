@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -39,33 +40,24 @@ def hear_on(
     cluster: Cluster, jobs: Iterable[Job], time_limit: float
 ) -> Generator[tuple[Job, Analysis], None, None]:
     """As `run_jobs`. A parcel whose files a worker cannot see is sent again, with their bytes."""
-    fresh, unseen = _parcels(jobs), deque[Parcel]()
+    fresh, unseen, warn_once = _parcels(jobs), deque[Parcel](), cache(log.warning)
     unreadable: list[Job] = []
-    has_told = False
 
     def calls() -> Iterator[tuple[object, ...]]:
-        while True:
-            if unseen:
-                contents = _contents(parcel := unseen.popleft())
+        while parcel := (unseen[0] if unseen else next(fresh, None)):
+            contents = _contents(unseen.popleft()) if unseen else None
+            if contents is not None:
                 unreadable.extend(job for job in parcel.jobs if job.path not in contents)
-                yield parcel, time_limit, contents
-            elif next_parcel := next(fresh, None):
-                yield next_parcel, time_limit
-            else:
-                return
+            yield parcel, time_limit, contents
 
-    while True:
+    for _ in range(2):  # the last parcels may come back after the calls have run out
         with closing(cluster.starmap(_hear, calls())) as results:
             for result in results:
-                if not isinstance(result, Parcel):
+                if isinstance(result, Parcel):
+                    warn_once("A worker cannot see some files, so they are sent. That is slower.")
+                    unseen.append(result)
+                else:
                     yield from result
-                    continue
-                unseen.append(result)
-                if not has_told:
-                    has_told = True
-                    log.warning("A worker cannot see some files, so they are sent. That is slower.")
-        if not unseen:
-            break
     yield from run_jobs(unreadable, 1, time_limit)  # which names each one's fault
 
 
@@ -100,9 +92,7 @@ def _contents(parcel: Parcel) -> dict[str, bytes]:
     return contents
 
 
-def _hear(
-    parcel: Parcel, time_limit: float, contents: dict[str, bytes] | None = None
-) -> Heard | Parcel:
+def _hear(parcel: Parcel, time_limit: float, contents: dict[str, bytes] | None) -> Heard | Parcel:
     """On a worker. The pool is there too, so that a file that hangs or crashes costs no task."""
     if contents is not None:
         return _hear_copies(parcel.jobs, time_limit, contents)

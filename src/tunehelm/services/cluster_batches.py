@@ -74,5 +74,5 @@ def _answer(errands: list[Errand | None], *engines: Engine) -> list[Mix | None]:
     return mixes
 
 
-def _refuse(*question: object) -> NoReturn:
+def _refuse(*_question: object) -> NoReturn:
     raise InputError("A worker has no store.")
