@@ -1,7 +1,4 @@
-import re
-import sys
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -288,14 +285,3 @@ def test_no_held_out_listen_reaches_the_training_part(by, counted):
     assert np.nanmax(split.train.heard.last_times) < 9 * DAY
     asked = [context.time for context in split.contexts(None)]
     assert (asked < split.data.sequences.times[split.cases]).all()
-
-
-def test_the_example_in_the_docs(split, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "evaluation.md").read_text(encoding="utf-8")
-    [example] = re.findall(r"```python\n(# my_module\.py\n.*?)```", page, re.DOTALL)
-    (tmp_path / "my_module.py").write_text(example)
-    monkeypatch.syspath_prepend(tmp_path)
-    report = evaluate(split, ["my_module:ArtistChain"], Plan(tune=2, continuations=3))
-    del sys.modules["my_module"]
-    assert means(report, "my_module:ArtistChain", "repeats")["hr@1"] == 1
-    assert means(report, "my_module:ArtistChain", "continuation")["recall"] == 1

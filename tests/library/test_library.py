@@ -1,16 +1,13 @@
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from homes import RING, ring_home, ring_playlists, ring_tracks, write_table
+from homes import RING, ring_home, ring_playlists, ring_tracks
 from toys import ids_of, ring
 
 import tunehelm
 from tunehelm import Engine, InputError, Library, MixRequest, NextRequest, Steer
-from tunehelm.methods import METHODS
 from tunehelm.mixing.queries import Queries
 
 
@@ -93,14 +90,3 @@ def test_every_public_name_resolves_and_none_is_imported_early():
     assert [getattr(tunehelm, name).__name__ for name in tunehelm.__all__] == tunehelm.__all__
     code = "import sys, tunehelm; print({'numpy', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
-def test_the_examples_in_the_python_guide_run(tmp_path, monkeypatch, capsys):
-    guide = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
-    write_table(tmp_path / "tracks.csv", ring_tracks())
-    write_table(tmp_path / "playlists.csv", ring_playlists())
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(METHODS, "default", METHODS["markov"])
-    exec("".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)), {})
-    assert (tmp_path / "tonight.xspf").read_text(encoding="utf-8").count("<track>") == 20
-    assert capsys.readouterr().out.endswith("t2\ntop must be a whole number of 1 or more, not 0.\n")

@@ -67,5 +67,5 @@ class Access(Base):
 
     def is_in_use(self, method: str = "default") -> bool:
         """Whether the method's model holds all that has been imported, if only laid over it."""
-        model = self.has_model(method) and Shelf(self._home.models / method).load()
-        return bool(model and model.origin.revision == self._home.store().revision())
+        label = self.has_model(method) and Shelf(self._home.models / method).label()
+        return bool(label and label.origin.revision == self._home.store().revision())
