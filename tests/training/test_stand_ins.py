@@ -10,7 +10,8 @@ def test_a_sample_of_the_catalogue_gives_the_target_its_true_probability(scene_e
     everything, target = np.arange(len(method.data.catalog)), 7
     moment = method.start(Context(np.array([1, 2, 3])))
     exact = moment.first_stage(everything, moment.spread(everything))[target]
-    monkeypatch.setattr(stand_ins, "FEWEST_TRACKS", 200)
+    monkeypatch.setattr(stand_ins, "SAMPLE", 200)
+    monkeypatch.setattr(stand_ins, "MOST_VOTED", 50)
     estimates = []
     for seed in range(20):
         sample = stand_ins.StandIns.of(method.data, 10**9, np.random.default_rng(seed))

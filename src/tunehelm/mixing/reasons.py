@@ -26,10 +26,11 @@ def taste_reason(moment: Moment, track: int) -> str | None:
     support = {
         name: taste.shares[name] * votes.weights[votes.tracks == track].sum()
         for name, votes in moment.ballots.votes.items()
-        if name in _BY_SOURCE
+        if name in _BY_SOURCE and len(votes.tracks)
     }
-    source = max(support, key=support.__getitem__)
-    return _BY_SOURCE[source](moment, track) if support[source] else _by_likeness(moment, track)
+    if not any(support.values()):
+        return _by_likeness(moment, track)
+    return _BY_SOURCE[max(support, key=support.__getitem__)](moment, track)
 
 
 def _by_rules(moment: Moment, track: int) -> str:

@@ -12,7 +12,7 @@ from tunehelm.model.ballots import Ballots
 from tunehelm.model.counts import PASSAGE, Counts
 from tunehelm.model.tally import Tally, lags_of
 
-ANCHORS = 200, 40, 40, 40  # stored places of the last track, of the one before it, and so on
+ANCHORS = 200, 24, 24, 24  # stored places of the last track, of the one before it, and so on
 ANCHOR_DECAY = 0.85
 BEHIND, COMPARED = 12, 24  # tracks before an anchor, and tracks of the history
 VOTING_STEPS = np.r_[-4:0, 1:7]

@@ -18,7 +18,7 @@ RECENT = 50
 RECENT_WEIGHTS = (0.98 ** np.arange(RECENT)).astype(np.float32)
 RULE_WEIGHTS = (0.6 ** np.arange(5)).astype(np.float32)
 PASSAGE_WEIGHTS = (0.92 ** np.arange(24)).astype(np.float32)
-REFRESH_SHARE = 0.25
+REFRESH_SHARE = 0.35
 OWN_TRACKS, OWN_ARTISTS = 8000, 150
 
 

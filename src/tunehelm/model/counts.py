@@ -12,7 +12,7 @@ from tunehelm.model.pairs import Pairs, count_followers
 
 LAG_WEIGHTS = [1 / distance for distance in range(1, 11)]
 FOLLOWERS_PER_TRACK = 200
-PLACES_PER_TRACK = 1500
+PLACES_PER_TRACK = 1000
 TRACKS_PER_ARTIST = 500
 # Added to a row's total before dividing, so that one chance pairing is not taken as certain.
 RULE_DOUBT = 5

@@ -14,7 +14,7 @@ GROUPS_PER_TRACK = 1000
 # Each group is smoothed with this many entries from the whole library (a Dirichlet prior).
 SMOOTHING = 120
 # The nearest groups vote until they have cast about this many votes.
-VOTES, FEWEST_VOTERS, MOST_VOTERS = 5000, 40, 200
+VOTES, FEWEST_VOTERS, MOST_VOTERS = 6000, 40, 300
 # Powers of a group's likelihood: for the few best groups, as it is, and for the many.
 POWERS = np.array([[3], [1], [0.3]], np.float32)
 

@@ -24,7 +24,9 @@ from tunehelm.model.ranker import correction
 from tunehelm.model.rewards import unit_length
 from tunehelm.model.tally import Tally
 
-CANDIDATES = 150
+# The ranker takes this share of the tracks, within these bounds: many of a catalogue, where it
+# finds what the first stage missed, and few of a mix's pool, which it sees at every step.
+CANDIDATE_SHARE, FEWEST_CANDIDATES, MOST_CANDIDATES = 0.1, 120, 600
 # The logit that a track gains by being exactly like the history rather than unrelated to it.
 LIKENESS_SHARPNESS = 10
 LEAST_PROBABILITY = 1e-30
@@ -93,7 +95,8 @@ class Moment:
         first = self.first_stage(tracks, spread)
         scores = np.log(first)
         if ranked and self.taste.ranker is not None and len(self.history):
-            top = best(first, CANDIDATES)
+            wanted = int(CANDIDATE_SHARE * len(tracks))
+            top = best(first, min(max(wanted, FEWEST_CANDIDATES), MOST_CANDIDATES))
             evidence = self.evidence(tracks[top], first[top], broadest(spread)[top])
             corrected = scores[top] + correction(np, self.taste.ranker, evidence)
             corrected = log_softmax(corrected) + np.log(first[top].sum())

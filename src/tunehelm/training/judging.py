@@ -10,6 +10,7 @@ import numpy as np
 
 from tunehelm.catalog.arrays import Bools, Floats
 from tunehelm.catalog.dataset import Dataset
+from tunehelm.model.small_arrays import for_small_arrays
 from tunehelm.model.taste import PRIOR_SHARES, Taste
 from tunehelm.progress import Progress
 from tunehelm.training.cases import Case, fit_shares, hold_contests, walk
@@ -35,12 +36,13 @@ def fit_judges(
         for fold, taste in zip(folds, tastes, strict=True):
             yield from walk(replace(taste, shares=shares), data.sequences, fold.cases[::step])
 
-    shares = fit_shares(cases(-(-count // SHARE_CASES), PRIOR_SHARES), stand_ins)
-    if not has_jax():
-        return shares, None
+    with for_small_arrays():
+        shares = fit_shares(cases(-(-count // SHARE_CASES), PRIOR_SHARES), stand_ins)
+        if not has_jax():
+            return shares, None
+        contests = hold_contests(cases(1, shares), count, stand_ins, rng, progress)
     from tunehelm.training.ranker import fit_ranker
 
-    contests = hold_contests(cases(1, shares), count, stand_ins, rng, progress)
     return shares, fit_ranker(contests, _checked(count), rng, progress)
 
 

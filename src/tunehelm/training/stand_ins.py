@@ -10,9 +10,9 @@ from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.tally import Tally
 from tunehelm.model.taste import Moment
 
-# The sample is as large as this many track scores in all allow, and never smaller than the second.
-SCORES, FEWEST_TRACKS = 1.2e8, 4000
-MOST_VOTED = 80
+# The whole catalogue is scored where that takes no more than this many scores in all.
+MOST_SCORES = 3e8
+SAMPLE, MOST_VOTED = 2000, 300
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class StandIns:
 
     @classmethod
     def of(cls, data: Dataset, cases: int, rng: np.random.Generator) -> Self:
-        size, wanted = len(data.catalog), max(SCORES / cases, FEWEST_TRACKS)
-        weights = np.sqrt(data.occurrences + 0.3)
-        chances = np.minimum(weights * (wanted / weights.sum()) + (size <= wanted), 1)
+        size, weights = len(data.catalog), np.sqrt(data.occurrences + 0.3)
+        is_whole = size * cases <= MOST_SCORES
+        chances = np.minimum(weights * (SAMPLE / weights.sum()) + is_whole, 1)
         tracks = np.flatnonzero(rng.random(size) < chances)
         return cls(tracks, 1 / chances[tracks], size)
 
