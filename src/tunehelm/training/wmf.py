@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from implicit.cpu.als import AlternatingLeastSquares
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from tunehelm.catalog.arrays import Floats, Ints
 from tunehelm.catalog.dataset import Dataset
+from tunehelm.errors import InputError
 
 
 class Factorised(NamedTuple):
@@ -43,6 +43,13 @@ def fit_wmf(
 
     start: earlier factors to go on from, so that the result keeps their axes.
     """
+    try:
+        from implicit.cpu.als import AlternatingLeastSquares
+    except ImportError as error:
+        raise InputError(
+            f"Training needs the package implicit, which does not load: {error}. "
+            "On Linux it needs the system's OpenMP: apt install libgomp1"
+        ) from error
     # implicit runs its own threads, and BLAS threads under them slow it many times over.
     with threadpool_limits(1, "blas"):
         model = AlternatingLeastSquares(width, regularisation, iterations=sweeps, random_state=seed)
