@@ -69,6 +69,10 @@ def keep(split: Split, folder: Path) -> None:
         sys.exit(f"{folder} holds another split. Delete {folder.parent}, or name another --cache.")
 
 
+def wanted(folder: Path, named: list[str] | None) -> bool:
+    return Outcome.load(folder) is None if named is None else folder.name in named
+
+
 def run(folder: Path, options: argparse.Namespace) -> None:
     """Run the entrant that the folder is named for, in a process of its own."""
     print(f"Running {folder.name} on {folder.parent.name}.", file=sys.stderr, flush=True)
@@ -93,7 +97,7 @@ def main() -> None:
             keep(split, options.cache / name / part)
         folders = [options.cache / name / entrant for entrant in ENTRANTS]
         for folder in folders:
-            if not Outcome.load(folder) if options.run is None else folder.name in options.run:
+            if wanted(folder, options.run):
                 run(folder, options)
         test = parts["test"]
         title = f"### `{name}`: {len(test.data.catalog.known):,} tracks, {len(test.cases):,} cases"

@@ -55,7 +55,7 @@ YES_SMALL = {
 YES_COMPLETE = {
     "sasrec": Search(
         160,
-        2700,
+        2250,
         [
             Network(100, blocks=1, rate=0.004, fewest_plays=10),
             Network(100, rate=0.005, dropout=0.1, fewest_plays=10),

@@ -61,9 +61,9 @@ class Standings:
         return [
             f"`{name}`" + ", still improving" * outcome.improving,
             *(self._estimate(measures[section][measure]) for section, measure in COLUMNS),
-            "over " * outcome.improving + f"{outcome.seconds:,.{int(outcome.seconds < 10)}f}",
+            "over " * outcome.improving + _rounded(outcome.seconds),
             f"{outcome.peak_mb:,}",
-            f"{outcome.query_ms:.1f}",
+            _rounded(outcome.query_ms),
         ]
 
     def _lead(self, section: str) -> list[str]:
@@ -94,3 +94,7 @@ def _notes(outcome: Outcome) -> Iterator[str]:
 
 def _listed(settings: Settings) -> str:
     return ", ".join(f"{name} {value}" for name, value in settings.items())
+
+
+def _rounded(amount: float) -> str:
+    return f"{amount:,.0f}" if amount >= 10 else f"{amount:.2g}"
