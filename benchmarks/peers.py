@@ -43,7 +43,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument(
         "--budget", type=float, default=1.0, help="multiplies the networks' CPU budgets"
     )
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     if unknown := set(options.names) - set(CONTESTS):
         parser.error(f"there is no data set named {min(unknown)}")
     return options
