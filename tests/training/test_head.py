@@ -166,7 +166,7 @@ def test_a_fit_trains_and_tests_on_separate_unseen_lists(scene_engine, monkeypat
 
 def test_a_small_library_gets_no_head():
     assert Default.fit(ring(), Fitting(settings={"head": "tested"})).head is None
-    with pytest.raises(MissingDataError, match="The head needs about 200 playlists"):
+    with pytest.raises(MissingDataError, match="The head needs about 100 playlists"):
         Default.fit(ring(), Fitting(settings={"head": "on"}))
     with pytest.raises(InputError, match="off, tested, on"):
         Default.fit(ring(), Fitting(settings={"head": True}))

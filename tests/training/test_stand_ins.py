@@ -1,3 +1,5 @@
+from statistics import harmonic_mean
+
 import numpy as np
 import pytest
 
@@ -13,7 +15,7 @@ def test_a_sample_of_the_catalogue_gives_the_target_its_true_probability(scene_e
     monkeypatch.setattr(stand_ins, "SAMPLE", 200)
     monkeypatch.setattr(stand_ins, "MOST_VOTED", 50)
     estimates = []
-    for seed in range(20):
+    for seed in range(100):
         sample = stand_ins.StandIns.of(method.data, 10**9, np.random.default_rng(seed))
         tracks, stand_for, place = sample.for_case(moment, target)
         assert len(set(tracks)) == len(tracks) < len(everything) / 2
@@ -21,4 +23,5 @@ def test_a_sample_of_the_catalogue_gives_the_target_its_true_probability(scene_e
         estimates.append(
             moment.first_stage(tracks, moment.spread(tracks, stand_for), stand_for)[place]
         )
-    assert np.mean(estimates) == pytest.approx(exact, rel=0.05)
+    # The sample estimates the divisor, so it is the harmonic mean that has no bias.
+    assert harmonic_mean(map(float, estimates)) == pytest.approx(exact, rel=0.05)
