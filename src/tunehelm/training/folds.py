@@ -10,7 +10,7 @@ from tunehelm.measures.splits import draw_cases, in_turn
 
 FOLDS = 10
 # A larger library may take longer, and gains more from more cases.
-CASES_PER_ENTRY, CASES_WANTED = 1 / 8, (22_000, 40_000)
+CASES_PER_ENTRY, CASES_WANTED = 1 / 11, (16_000, 40_000)
 # Cases are drawn from whole sequences of about this many entries for each, and not from all of a
 # large fold, since each sequence and each listener has a cost of its own.
 ENTRIES_PER_CASE = 3

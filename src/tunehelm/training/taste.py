@@ -34,7 +34,7 @@ POLICY_FOLDS = 3
 FEWEST_POLICY_CASES = 6000
 FEWEST_REHEARSED = 600  # a rehearsal needs the policy's folds, even where they are small
 # The ranker makes up for what a longer training would add to the policy.
-ENTRIES_PER_BATCH, MOST_POLICY_BATCHES = 1500, (450, 1000)
+ENTRIES_PER_BATCH, MOST_POLICY_BATCHES = 1500, (350, 1000)
 
 Rehearse = Callable[[Taste, Bools], None]
 
