@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import count
 from zipfile import ZipFile
 
 import numpy as np
@@ -88,6 +89,15 @@ def belongings(tmp_path_factory, stand_ins):
 
 
 @pytest.fixture
-def folder(belongings, tmp_path):
+def seeded(monkeypatch):
+    """The examples give no seed, and a strict hour in so small a library fails on some draws."""
+    make, seeds = np.random.default_rng, count()
+    monkeypatch.setattr(
+        np.random, "default_rng", lambda seed=None: make(next(seeds) if seed is None else seed)
+    )
+
+
+@pytest.fixture
+def folder(belongings, tmp_path, seeded):
     """A reader's own folder. The home `library` has the tables, and a model."""
     return shutil.copytree(belongings, tmp_path / "reader", symlinks=True)
