@@ -107,7 +107,7 @@ class Catalog:
             artists=Labels.of((track.artists for track in tracks), folded),
             albums=Labels.keyed(_album(track, folded) for track in tracks),
             genres=Labels.of((track.genres for track in tracks), folded),
-            songs=_first_versions(_song_numbers(tracks) if songs is None else songs),
+            songs=_song_numbers(tracks) if songs is None else _first_versions(songs),
             standing=np.array([track.standing for track in tracks], np.int8),
             numbers=numbers,
             categories=categories,

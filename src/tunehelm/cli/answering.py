@@ -1,6 +1,5 @@
 """What the commands that list tracks share: from a request to its output."""
 
-import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -96,7 +95,7 @@ def _show_results(results: Iterable[Mix | InputError], bars: Bars) -> None:
         for result in results:
             bars.clear()
             fields = result.model_dump() if isinstance(result, Mix) else {"error": str(result)}
-            print(json.dumps(fields), file=stdout, flush=True)
+            show_json(fields, stdout)
             answered += 1
             failed += not isinstance(result, Mix)
     if failed:

@@ -5,7 +5,7 @@ import logging
 import re
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TextIO
 
 # Rich's console is imported only for a terminal, since scripts start many commands.
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ def show(text: str = "") -> None:
     print(printable(text), flush=True)
 
 
-def show_json(value: Any) -> None:
-    print(json.dumps(value), flush=True)
+def show_json(value: Any, file: TextIO | None = None) -> None:
+    print(json.dumps(value), file=file, flush=True)
 
 
 def tell(message: str) -> None:

@@ -15,8 +15,8 @@ from tunehelm.model.tally import Tally, lags_of
 ANCHORS = 200, 24, 24, 24  # stored places of the last track, of the one before it, and so on
 ANCHOR_DECAY = 0.85
 BEHIND, COMPARED = 12, 24  # tracks before an anchor, and tracks of the history
-VOTING_STEPS = np.r_[-4:0, 1:7]
 STEPS = np.r_[-BEHIND:0, 1:7][:, None]
+VOTING_STEPS = STEPS[STEPS >= -4]
 # Where a candidate stood: beside the last track, or from where an earlier anchor puts the present.
 ROLES = "before", "next", "later", "passed over", "in step", "ahead"
 BEFORE, NEXT, LATER, PASSED_OVER, IN_STEP, AHEAD, NO_ROLE = range(len(ROLES) + 1)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from tunehelm.catalog.arrays import Floats, Ints, Ragged
+from tunehelm.catalog.arrays import Floats, Ints, Ragged, run_starts
 from tunehelm.catalog.dataset import Dataset
 from tunehelm.model.groups import Groups
 from tunehelm.model.pairs import Pairs, count_followers
@@ -79,7 +79,7 @@ def _thinned(places: Ragged) -> Ragged:
 def _rotation(places: Ragged, entry_lists: Ints) -> tuple[Floats, Floats]:
     """How often, and how soon, each track comes again in a list. Both lean to the usual."""
     tracks, lists = places.owners, entry_lists[places.values]
-    again = (tracks[1:] == tracks[:-1]) & (lists[1:] == lists[:-1])
+    again = ~run_starts(tracks, lists)[1:]
     tracks, gaps = tracks[1:][again], np.log(np.diff(places.values)[again])
     returns, usual = np.bincount(tracks, minlength=len(places)), gaps.sum() / max(len(gaps), 1)
     replays = (returns + 3 * len(gaps) / max(len(lists), 1)) / (places.lengths + 3)

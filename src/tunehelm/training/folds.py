@@ -1,5 +1,6 @@
 """Parts of the data that are held out in turn, for the shares and the ranker to learn from."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,3 +36,7 @@ def deal_folds(sequences: Sequences, rng: np.random.Generator) -> list[Fold]:
         if (count := count + len(cases)) > 0.9 * wanted:
             break
     return folds
+
+
+def cases_in(folds: Sequence[Fold]) -> int:
+    return sum(len(fold.cases) for fold in folds)

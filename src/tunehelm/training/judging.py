@@ -14,7 +14,7 @@ from tunehelm.model.small_arrays import for_small_arrays
 from tunehelm.model.taste import PRIOR_SHARES, Taste
 from tunehelm.progress import Progress
 from tunehelm.training.cases import Case, fit_shares, hold_contests, walk
-from tunehelm.training.folds import Fold
+from tunehelm.training.folds import Fold, cases_in
 from tunehelm.training.jax_support import has_jax
 from tunehelm.training.stand_ins import StandIns
 
@@ -29,7 +29,7 @@ def fit_judges(
     progress: Progress,
 ) -> tuple[dict[str, float], dict[str, Floats] | None]:
     """The shares, and the ranker's weights. tastes: for each fold, one that has not seen it."""
-    count = sum(len(fold.cases) for fold in folds)
+    count = cases_in(folds)
     stand_ins = StandIns.of(data, count, rng)
 
     def cases(step: int, shares: dict[str, float]) -> Iterator[Case]:

@@ -17,7 +17,7 @@ from tunehelm.model.taste import PRIOR_SHARES, Taste
 from tunehelm.progress import Progress
 from tunehelm.training.by_ear import TESTED, fit_by_ear, is_audible
 from tunehelm.training.cases import RIVALS
-from tunehelm.training.folds import Fold, deal_folds
+from tunehelm.training.folds import Fold, cases_in, deal_folds
 from tunehelm.training.jax_support import has_jax
 from tunehelm.training.judging import fit_judges
 from tunehelm.training.parts import Parts
@@ -54,11 +54,9 @@ def fit_taste(
     fit = _Fit(data, _graph(data, rng, progress), sound, seed, rng, progress)
     folds = deal_folds(data.sequences, rng) if len(data.catalog) > RIVALS else []
     fewest = FEWEST_REHEARSED if rehearse else FEWEST_POLICY_CASES
-    if has_jax() and _cases_in(folds[:POLICY_FOLDS]) >= fewest:
-        held = np.logical_or.reduce([fold.hidden for fold in folds[:POLICY_FOLDS]])
-        if data.keeping(~held).lists()[0].lengths.max() > 1:
-            return fit.with_policy(folds[:POLICY_FOLDS], held, rehearse)
-    return fit.without_policy(folds)
+    suits_policy = has_jax() and cases_in(folds[:POLICY_FOLDS]) >= fewest
+    taste = fit.with_policy(folds[:POLICY_FOLDS], rehearse) if suits_policy else None
+    return taste or fit.without_policy(folds)
 
 
 @dataclass(frozen=True)
@@ -73,21 +71,26 @@ class _Fit:
     def without_policy(self, folds: list[Fold]) -> Taste:
         likeness = self._likeness_after(self.data)
         taste = Taste(self.data, Counts.of(self.data), likeness, PRIOR_SHARES)
-        if _cases_in(folds) < FEWEST_CASES:
+        if cases_in(folds) < FEWEST_CASES:
             return taste
         tastes = [self._without(fold.hidden, likeness) for fold in folds]
         shares, ranker = fit_judges(self.data, folds, tastes, self.rng, self.progress)
         return replace(taste, shares=shares, ranker=ranker)
 
-    def with_policy(self, folds: list[Fold], held: Bools, rehearse: Rehearse | None) -> Taste:
+    def with_policy(self, folds: list[Fold], rehearse: Rehearse | None) -> Taste | None:
+        """None if no list outside the folds has two tracks to learn from."""
         from tunehelm.training.policy import PolicyTrainer
 
+        held = np.logical_or.reduce([fold.hidden for fold in folds])
         data, seen = self.data, self.data.keeping(~held)
+        lists = seen.lists()
+        if lists[0].lengths.max() < 2:
+            return None
         factors = self._factorise(seen)
         likeness = self._likeness_after(seen, factors)
         by_ear, genres = likeness.by_ear.vectors, genre_facts(data.catalog.genres)
         facts = np.hstack([BY_EAR_GAIN * by_ear, self.graph, genres, 0.3 * likeness.attributes])
-        parts, lists = Parts.of(seen, facts, unit_length(factors.songs)), seen.lists()
+        parts = Parts.of(seen, facts, unit_length(factors.songs))
         events = len(lists[0].values)
         most = int(np.clip(events / ENTRIES_PER_BATCH, *MOST_POLICY_BATCHES))
         trainer = PolicyTrainer(parts, events, self.rng, most_batches=most)
@@ -138,7 +141,3 @@ def _graph(data: Dataset, rng: np.random.Generator, progress: Progress) -> Float
     graph = fit_transe(data.catalog, GRAPH_WIDTH, rng)
     progress("Embedding artists and genres", 1)
     return graph
-
-
-def _cases_in(folds: list[Fold]) -> int:
-    return sum(len(fold.cases) for fold in folds)
